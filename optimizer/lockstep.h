@@ -1,0 +1,45 @@
+/* The optimizer as a library. It takes the whole device program as Clang emitted it, before -O3
+   and before LLVM's device runtime is linked in, and rewrites it in place. */
+#pragma once
+
+#include <glib.h>
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* Bit i stands for transform i, in pipeline order. */
+typedef uint32_t LockstepTransforms;
+
+unsigned lockstep_transform_count(void);
+const char *lockstep_transform_name(unsigned index);
+const char *lockstep_transform_summary(unsigned index);
+
+/* Adds the transforms in a comma-separated list to a set. */
+bool lockstep_parse_transforms(const char *list, LockstepTransforms *set, GError **error);
+
+typedef struct {
+  LockstepTransforms disabled;
+  /* No other device code will be linked in, LLVM's runtime aside: weak definitions are final, and
+     every caller of a function is in sight. */
+  bool whole_program;
+} LockstepOptions;
+
+/* What was done to each kernel, and what was missed. */
+typedef struct LockstepReport LockstepReport;
+
+/* Returns NULL for a module that is not valid NVPTX or AMDGPU code. */
+LockstepReport *lockstep_optimize(LLVMModuleRef module, LockstepOptions options, GError **error);
+
+/* Adds what the back end found for a kernel. */
+void lockstep_report_set_registers(LockstepReport *report, const char *kernel, unsigned registers);
+
+typedef enum { LOCKSTEP_REPORT_TEXT, LOCKSTEP_REPORT_JSON } LockstepReportFormat;
+void lockstep_report_print(const LockstepReport *report, LockstepReportFormat format, FILE *out);
+
+/* The table by which optimizer/launch/ shapes launches on the host; NULL if no kernel needs it.
+   The report owns it. */
+GBytes *lockstep_report_launch_table(const LockstepReport *report);
+
+void lockstep_report_free(LockstepReport *report);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LockstepReport, lockstep_report_free)
