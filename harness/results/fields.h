@@ -33,6 +33,7 @@ void fields_clear(const Field *fields, void *record);
 void fields_copy(const Field *fields, void *to, const void *from);
 
 /* For the reader, which fills a record before it knows the key. results_take owns the entry. */
+Results *results_blank(void);
 Entry *entry_new(void);
 void entry_free(void *entry);
 Entry *results_take(Results *results, Entry *entry);

@@ -1,10 +1,8 @@
 /* Reads a results file, and checks every field against its table. Fields that no table has are
    passed over, so a release can add one without a new version. */
 #include "common/error.h"
+#include "harness/results/document.h"
 #include "harness/results/fields.h"
-
-#include <stdio.h>
-#include <string.h>
 
 static bool read_record(const Field *fields, const json_t *object, void *record, GError **error);
 
@@ -93,14 +91,9 @@ static bool read_entry(const json_t *object, const Results *results, Entry *entr
 }
 
 static bool read_results(const json_t *root, Results *results, GError **error) {
-  if (g_strcmp0(json_string_value(json_object_get(root, "format")), RESULTS_FORMAT))
-    return fail(error, "not a Lockstep results file: its \"format\" is not \"%s\"", RESULTS_FORMAT);
-  double version = json_number_value(json_object_get(root, "version"));
-  if (version < 1)
-    return fail(error, "\"version\" must be a number, 1 or more");
-  if (version > RESULTS_VERSION)
-    return fail(error, "format version %g is newer than Lockstep %s reads (%d): upgrade Lockstep",
-                version, LOCKSTEP_VERSION, RESULTS_VERSION);
+  if (!document_is(root, RESULTS_FORMAT))
+    return fail(error, "holds %s data, not the results of a run",
+                json_string_value(json_object_get(root, "format")));
   if (!read_record(run_fields, json_object_get(root, "run"), results, error)) {
     g_prefix_error(error, "in \"run\": ");
     return false;
@@ -120,19 +113,15 @@ static bool read_results(const json_t *root, Results *results, GError **error) {
   return true;
 }
 
-Results *results_load(const char *path, GError **error) {
-  g_autofree char *text = NULL;
-  size_t size;
-  if (!g_file_get_contents(path, &text, &size, error))
-    return NULL;
-  json_error_t cause;
-  json_auto_t *root = json_loadb(text, size, JSON_REJECT_DUPLICATES, &cause);
-  g_autoptr(Results) results = results_new(SOURCE_SIMULATED);
-  g_clear_pointer(&results->date, g_free);
-  g_clear_pointer(&results->lockstep, g_free);
-  if (root ? read_results(root, results, error)
-           : fail(error, "not JSON: line %d: %s", cause.line, cause.text))
+Results *results_from_document(const json_t *document, const char *path, GError **error) {
+  g_autoptr(Results) results = results_blank();
+  if (read_results(document, results, error))
     return g_steal_pointer(&results);
   g_prefix_error(error, "%s: ", path);
   return NULL;
+}
+
+Results *results_load(const char *path, GError **error) {
+  json_auto_t *document = document_load(path, NULL, error);
+  return document ? results_from_document(document, path, error) : NULL;
 }

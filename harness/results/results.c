@@ -34,15 +34,20 @@ void entry_free(void *entry) {
   g_free(entry);
 }
 
-Results *results_new(Source source) {
+Results *results_blank(void) {
   Results *results = g_new0(Results, 1);
   fields_init(run_fields, results);
+  results->entries = g_ptr_array_new_with_free_func(entry_free);
+  results->index = g_hash_table_new(entry_hash, entry_equal);
+  return results;
+}
+
+Results *results_new(Source source) {
+  Results *results = results_blank();
   g_autoptr(GDateTime) now = g_date_time_new_now_utc();
   results->source = source;
   results->date = g_date_time_format(now, "%FT%TZ");
   results->lockstep = g_strdup(LOCKSTEP_VERSION);
-  results->entries = g_ptr_array_new_with_free_func(entry_free);
-  results->index = g_hash_table_new(entry_hash, entry_equal);
   return results;
 }
 

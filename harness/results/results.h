@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define RESULTS_FORMAT "lockstep-results"
 enum { RESULTS_VERSION = 1, UNKNOWN = -1 };
 
 /* Where a run's figures come from. Played-back times are a stand-in driver's, for tests. */
@@ -93,15 +94,9 @@ void figures_add_launch(Figures *figures, const json_t *launch);
 const char *status_name(Status status);
 const char *source_name(Source source);
 
-/* Errors name the file and the cause. Saving is atomic, and "-" is standard output. */
+/* Errors name the file and the cause. Saving is atomic. "-" is standard input or output. */
 Results *results_load(const char *path, GError **error);
 bool results_save(const Results *results, const char *path, GError **error);
 
 /* Fails, saying what differs, unless both runs measured the same thing on the same device. */
 bool results_comparable(const Results *a, const Results *b, GError **error);
-
-#define RESULTS_FORMAT "lockstep-results"
-GString *results_to_json(const Results *results);
-
-/* Writes a file atomically; "-" is standard output. */
-bool write_output(const char *path, const GString *text, GError **error);

@@ -1,5 +1,5 @@
 /* Writes results as JSON, one entry a line, so that a diff of two files shows which changed. */
-#include "common/error.h"
+#include "common/output.h"
 #include "harness/results/fields.h"
 
 #include <math.h>
@@ -67,7 +67,7 @@ static int append(const char *bytes, size_t size, void *text) {
   return 0;
 }
 
-GString *results_to_json(const Results *results) {
+static GString *results_to_json(const Results *results) {
   GString *text = g_string_new(NULL);
   g_string_printf(text, "{\"format\": \"%s\", \"version\": %d,\n\"run\": ", RESULTS_FORMAT,
                   RESULTS_VERSION);
@@ -84,13 +84,5 @@ GString *results_to_json(const Results *results) {
 
 bool results_save(const Results *results, const char *path, GError **error) {
   g_autoptr(GString) text = results_to_json(results);
-  return write_output(path, text, error);
-}
-
-bool write_output(const char *path, const GString *text, GError **error) {
-  if (!g_str_equal(path, "-"))
-    return g_file_set_contents(path, text->str, (gssize)text->len, error);
-  fwrite(text->str, 1, text->len, stdout);
-  return (!fflush(stdout) && !ferror(stdout)) ||
-         fail(error, "standard output: %s", g_strerror(errno));
+  return write_output(path, text->str, text->len, error);
 }

@@ -1,11 +1,20 @@
-/* The table that `run` and `show` print: each kernel against llvm and its twin, the geometric
-   means, what each transform is worth, and whatever failed. */
+/* The tables that `run` and `show` print: each kernel against llvm and its twin, what each other
+   variant costs, whatever failed, and the geometric means. */
 #pragma once
 
-#include "harness/results/results.h"
+#include "harness/results/grid.h"
+#include "harness/results/measures.h"
 
 #include <stdio.h>
 
-typedef enum { STYLE_TEXT, STYLE_MARKDOWN } Style;
-
 void results_print(const Results *results, Style style, FILE *out);
+void append_results(GString *out, Style style, const Results *results);
+
+/* One row for each entry, and for each device kernel of a whole program. */
+void append_entries(GString *out, Style style, const Results *results);
+
+/* A count or a median time. */
+void grid_figure(Grid *grid, const Measure *measure, double value);
+
+/* Each variant that matches the glob over `baseline`: the mean, and the kernel hurt most. */
+Grid *variants_grid(const Results *results, const char *glob, const char *baseline);

@@ -1,0 +1,9 @@
+/* Output files that are whole or absent. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Replaces a file atomically, through any symbolic link. A device or a pipe is written in place,
+   and "-" is standard output. */
+bool write_output(const char *path, const void *bytes, size_t size, GError **error);
