@@ -91,8 +91,13 @@ bool matches_any(const char *globs, const char *name) {
 
 Results *load_selection(const char *path, Selection selection) {
   g_autoptr(GError) error = NULL;
-  g_autoptr(Results) whole = results_load(path, &error);
+  Results *whole = results_load(path, &error);
   check(error);
+  return select_entries(whole, path, selection);
+}
+
+Results *select_entries(Results *results, const char *path, Selection selection) {
+  g_autoptr(Results) whole = results;
   if (!selection.kernels && !selection.variants)
     return g_steal_pointer(&whole);
   Results *chosen = results_blank();

@@ -45,6 +45,9 @@ bool matches_any(const char *globs, const char *name);
 /* The chosen entries of a results file. It is an error if a choice leaves none. */
 Results *load_selection(const char *path, Selection selection);
 
+/* The same for results that are loaded already, which it frees. */
+Results *select_entries(Results *results, const char *path, Selection selection);
+
 /* NULL is standard output. */
 void emit(const char *path, const GString *text);
 

@@ -4,6 +4,8 @@
 const Command analysis_commands[] = {
     {"show", "print a results file as tables", command_show},
     {"compare", "say what got better or worse between two results files", command_compare},
+    {"history", "follow each kernel through a folder of results files", command_history},
+    {"plot", "draw the plots of a results file", command_plot},
     {"export", "write results as CSV or as Google Benchmark's JSON", command_export},
     {"merge", "join the shards of a run into one results file", command_merge},
     {0},

@@ -1,0 +1,30 @@
+# Build cost against kernel count. Each tool's block: kernels, seconds, peak MiB.
+width = 680
+height = top + 290
+@OPEN
+set tmargin at screen 1 - py(top + 6)
+set bmargin at screen py(52)
+set logscale xy
+set grid xtics ytics ls 5
+set xlabel 'kernels in the file'
+set key width -1
+set multiplot
+
+set lmargin at screen px(70)
+set rmargin at screen px(325)
+set ylabel 'wall time, seconds'
+TOOLS = "$clang using 1:c with linespoints ls 1 title 'clang', \
+  $lockstep_cc using 1:c with linespoints ls 2 title 'lockstep-cc', \
+  $opt using 1:c with linespoints ls 1 pt 4 dt 2 title 'opt', \
+  $lockstep_opt using 1:c with linespoints ls 2 pt 6 dt 2 title 'lockstep-opt'"
+c = 2
+plot @TOOLS
+
+unset key
+unset label
+set lmargin at screen px(405)
+set rmargin at screen px(660)
+set ylabel 'peak memory, MiB'
+c = 3
+plot @TOOLS
+unset multiplot
