@@ -1,0 +1,108 @@
+/* From an optimized module to machine code: LLVM's back end, then ptxas or lld. */
+#include "common/error.h"
+#include "optimizer/driver/cache.h"
+#include "optimizer/driver/resources.h"
+#include "optimizer/driver/scratch.h"
+#include "optimizer/driver/tools.h"
+
+#include <elf.h>
+
+enum { LOADABLE_CUBIN_ABI = 7 };
+
+const char *cuda_folder(LinkSettings settings) {
+  return words_value(settings.options->clang, "--cuda-path=") ?: toolchain_path("cuda");
+}
+
+const char *ptxas_path(LinkSettings settings) {
+  g_autofree char *path = g_build_filename(cuda_folder(settings), "bin/ptxas", NULL);
+  return words_value(settings.options->clang, "--ptxas-path=") ?: g_intern_string(path);
+}
+
+static void check_cubin(GBytes *cubin) {
+  const guint8 *ident = g_bytes_get_region(cubin, 1, 0, EI_NIDENT);
+  int version = ident ? ident[EI_ABIVERSION] : 0;
+  if (version != LOADABLE_CUBIN_ABI)
+    die(1,
+        "this ptxas writes cubins of ABI version %d, as CUDA 13 does; libomptarget 19 cannot "
+        "load them and would run the program on the host. Use CUDA 12: leave out --cuda-path "
+        "and --ptxas-path, or point them at it",
+        version);
+}
+
+Image *image_new(Target target, GBytes *code, GBytes *bitcode) {
+  if (!target_is_amd(target))
+    check_cubin(code);
+  Image *image = g_new(Image, 1);
+  *image = (Image){target, code, bitcode, read_resources(target, code)};
+  return image;
+}
+
+void image_free(Image *image) {
+  g_bytes_unref(image->code);
+  g_bytes_unref(image->bitcode);
+  g_bytes_unref(image->resources);
+  g_free(image);
+}
+
+static void add_values(Words *command, const Words *flags, const char *prefix) {
+  for (unsigned i = 0; i < flags->len; i++)
+    if (g_str_has_prefix(word_at(flags, i), prefix))
+      words_add(command, after_prefix(word_at(flags, i), prefix));
+}
+
+static bool holds(GBytes *bytes, const char *text) {
+  size_t size;
+  const void *data = g_bytes_get_data(bytes, &size);
+  return memmem(data, size, text, strlen(text));
+}
+
+/* Clang emits full debug information only for -O0, and ptxas takes it only without optimizing. */
+static void add_debug_flags(Words *command, GBytes *ptx, Target target) {
+  g_autofree char *full_debug = g_strdup_printf("\n.target %s, debug", target.arch);
+  if (holds(ptx, full_debug))
+    words_add(command, "-g", "--dont-merge-basicblocks", "--return-at-end");
+  else if (holds(ptx, "\n\t.loc\t"))
+    words_add(command, "-O3", "-lineinfo");
+  else
+    words_add(command, "-O3");
+}
+
+/* The tools run in the scratch folder, so that its name gets into no image. */
+static GBytes *generate_code(LLVMModuleRef module, Target target, LinkSettings settings) {
+  bool amd = target_is_amd(target);
+  g_autoptr(LLVMTargetMachine) machine = machine_new(target);
+  g_autoptr(GBytes) code = module_emit(module, machine, amd ? LLVMObjectFile : LLVMAssemblyFile);
+  g_autofree char *input = g_strconcat(target.arch, amd ? ".o" : ".ptx", NULL);
+  g_autofree char *output = g_strconcat(target.arch, ".image", NULL);
+  write_file(scratch_path("%s", input), code);
+  g_autoptr(Words) command = words_new();
+  if (amd) {
+    words_add(command, toolchain_path("llvm/bin/ld.lld"), "--no-undefined", "-shared");
+  } else {
+    g_ptr_array_add(command, g_canonicalize_filename(ptxas_path(settings), NULL));
+    words_add(command, "-m64", "--gpu-name", target.arch);
+    add_debug_flags(command, code, target);
+    add_values(command, settings.wrapper, "--ptxas-arg=");
+  }
+  words_add(command, input, "-o", output);
+  tool_require(command, (RunOptions){.folder = scratch_path(".")});
+  return read_file(scratch_path("%s", output));
+}
+
+void lower_constructors(LLVMModuleRef module, Target target) {
+  LLVMValueRef lists[] = {LLVMGetNamedGlobal(module, "llvm.global_ctors"),
+                          LLVMGetNamedGlobal(module, "llvm.global_dtors")};
+  if (target_is_amd(target) || !(lists[0] || lists[1]))
+    return;
+  g_autoptr(LLVMTargetMachine) machine = machine_new(target);
+  module_run_passes(module, "nvptx-lower-ctor-dtor", machine);
+  for (unsigned i = 0; i < G_N_ELEMENTS(lists); i++)
+    if (lists[i])
+      LLVMDeleteGlobal(lists[i]);
+}
+
+Image *compile_image(LLVMModuleRef module, Target target, LinkSettings settings) {
+  lower_constructors(module, target);
+  GBytes *bitcode = module_write(module);
+  return image_new(target, generate_code(module, target, settings), bitcode);
+}

@@ -1,0 +1,138 @@
+/* The device link: join the modules, drop what no kernel reaches, run Lockstep, add what is still
+   needed of LLVM's device runtime, and run -O3. */
+#include "common/error.h"
+#include "optimizer/driver/cache.h"
+#include "optimizer/driver/tools.h"
+
+#include <llvm-c/Comdat.h>
+#include <llvm-c/DebugInfo.h>
+
+/* After linking, only this attribute tells which file a kernel without debug information is from.
+ */
+static void note_source_file(LLVMModuleRef module) {
+  size_t length;
+  const char *file = LLVMGetSourceFileName(module, &length), *key = "lockstep-source-file";
+  LLVMAttributeRef attribute = LLVMCreateStringAttribute(
+      LLVMGetModuleContext(module), key, (unsigned)strlen(key), file, (unsigned)length);
+  for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
+    if (is_kernel(f))
+      LLVMAddAttributeAtIndex(f, LLVMAttributeFunctionIndex, attribute);
+}
+
+/* Each LLVM-C link walks the whole of its destination, so halves keep the cost near linear. */
+static LLVMModuleRef link_inputs(LLVMContextRef context, DeviceInput **inputs, unsigned count) {
+  if (count == 1) {
+    LLVMModuleRef module = module_read(context, inputs[0]->bitcode, device_input_name(inputs[0]));
+    note_source_file(module);
+    return module;
+  }
+  unsigned half = count / 2;
+  LLVMModuleRef module = link_inputs(context, inputs, half);
+  module_link(module, link_inputs(context, inputs + half, count - half),
+              count - half == 1 ? device_input_name(inputs[half]) : NULL);
+  return module;
+}
+
+static bool is_internalizable(LLVMValueRef symbol) {
+  LLVMLinkage linkage = LLVMGetLinkage(symbol);
+  return !LLVMIsDeclaration(symbol) && !symbol_is_local(symbol) && !is_kernel(symbol) &&
+         linkage != LLVMAppendingLinkage && linkage != LLVMAvailableExternallyLinkage;
+}
+
+/* The host looks up kernels and visible variables by name, and nothing else. While `runtime` is
+   still to be linked, the symbols that it names stay as they are too. */
+static void internalize(LLVMModuleRef module, LLVMModuleRef runtime) {
+  g_autoptr(GPtrArray) symbols = module_symbols(module);
+  for (unsigned i = 0; i < symbols->len; i++) {
+    LLVMValueRef symbol = symbols->pdata[i];
+    const char *name = symbol_name(symbol);
+    if (!LLVMIsAGlobalAlias(symbol))
+      LLVMSetComdat(symbol, NULL);
+    bool variable = LLVMIsAGlobalVariable(symbol);
+    if (!is_internalizable(symbol) ||
+        (variable && (runtime || LLVMGetVisibility(symbol) != LLVMHiddenVisibility)) ||
+        (runtime && LLVMGetNamedFunction(runtime, name)))
+      continue;
+    LLVMSetLinkage(symbol, LLVMInternalLinkage);
+  }
+}
+
+static GBytes *read_runtime(Target target) {
+  const char *path =
+      toolchain_path("omp/lib/libomptarget-%s-%.*s.bc", target_is_amd(target) ? "amdgpu" : "nvptx",
+                     (int)strcspn(target.arch, ":"), target.arch);
+  if (!g_file_test(path, G_FILE_TEST_EXISTS))
+    die(1, "LLVM has no OpenMP device runtime for %s (no %s); choose another --offload-arch",
+        target.arch, path);
+  return read_file(path);
+}
+
+/* The linker reads and copies a linkonce function only if something refers to it. The variables
+   that libomptarget writes come in any case, through llvm.used. */
+static void link_runtime(LLVMModuleRef module, LLVMModuleRef runtime) {
+  for (LLVMValueRef f = LLVMGetFirstFunction(runtime); f; f = LLVMGetNextFunction(f))
+    if (is_internalizable(f))
+      LLVMSetLinkage(f, LLVMLinkOnceAnyLinkage);
+  module_link(module, runtime, "LLVM's device runtime");
+}
+
+/* The driver of an NVIDIA GPU supplies a few functions; dynamic shared memory has no definition. */
+static bool may_be_undefined(LLVMValueRef symbol, Target target) {
+  static const char *const from_cuda[] = {"malloc", "free", "vprintf", "__assertfail", NULL};
+  enum { SHARED_ADDRESS_SPACE = 3 };
+  return g_str_has_prefix(symbol_name(symbol), "llvm.") ||
+         LLVMGetLinkage(symbol) == LLVMExternalWeakLinkage ||
+         LLVMGetPointerAddressSpace(LLVMTypeOf(symbol)) == SHARED_ADDRESS_SPACE ||
+         (!target_is_amd(target) && g_strv_contains(from_cuda, symbol_name(symbol)));
+}
+
+/* ptxas would take an undefined variable for a new one, with a mere warning. */
+static void check_defined(LLVMModuleRef module, Target target) {
+  g_autoptr(GPtrArray) symbols = module_symbols(module);
+  g_autoptr(GString) missing = g_string_new(NULL);
+  for (unsigned i = 0; i < symbols->len; i++) {
+    LLVMValueRef symbol = symbols->pdata[i];
+    if (LLVMIsDeclaration(symbol) && LLVMGetFirstUse(symbol) && !may_be_undefined(symbol, target))
+      g_string_append_printf(missing, "%s'%s'", missing->len ? ", " : "", symbol_name(symbol));
+  }
+  if (missing->len)
+    die(1,
+        "undefined on the device: %s; define it under `declare target`, in a file compiled "
+        "with --offload-arch=%s",
+        missing->str, target.arch);
+}
+
+static void finish_module(LLVMModuleRef module, LLVMModuleRef runtime, Target target) {
+  g_autoptr(LLVMTargetMachine) machine = machine_new(target);
+  link_runtime(module, runtime);
+  internalize(module, NULL);
+  module_run_passes(module, "globaldce,default<O3>", machine);
+  check_defined(module, target);
+}
+
+Image *build_image(const DeviceProgram *program, LinkSettings settings, LockstepReport **report) {
+  Target target = program->target;
+  g_autoptr(GBytes) runtime_bitcode = read_runtime(target);
+  g_autoptr(LLVMContext) context = context_new();
+  LLVMModuleRef runtime = module_open(context, runtime_bitcode, "LLVM's device runtime");
+  LLVMModuleRef module =
+      link_inputs(context, (DeviceInput **)program->inputs->pdata, program->inputs->len);
+  internalize(module, runtime);
+  module_run_passes(module, "globaldce", NULL);
+
+  if (settings.options->optimizer == OPTIMIZER_LOCKSTEP) {
+    g_autoptr(GError) error = NULL;
+    LockstepOptions options = {.disabled = settings.options->disabled, .whole_program = true};
+    if (!(*report = lockstep_optimize(module, options, &error)))
+      die(1, "%s", error->message);
+  }
+
+  g_auto(CacheEntry) entry = cache_open(module, target, settings);
+  Image *image = cache_load(&entry, target);
+  if (image)
+    return image;
+  finish_module(module, runtime, target);
+  image = compile_image(module, target, settings);
+  cache_store(&entry, image);
+  return image;
+}

@@ -1,0 +1,153 @@
+/* The registration code does what clang-linker-wrapper's does. Making it here saves starting that
+   tool, and lets one object carry everything. */
+#include "optimizer/driver/host.h"
+
+#include "common/embedded.h"
+#include "common/error.h"
+
+#include <elf.h>
+#include <llvm-c/IRReader.h>
+
+/* libomptarget wants each image's bounds and those of the table of kernels and variables, which the
+   linker gathers in the section omp_offloading_entries. Unregistering through atexit puts it after
+   the destructors of the program's own objects. */
+static const char registration[] =
+    "@__start_omp_offloading_entries = external hidden global i8\n"
+    "@__stop_omp_offloading_entries = external hidden global i8\n"
+    "@no_entry = internal global [0 x i8] zeroinitializer, section \"omp_offloading_entries\"\n"
+    "@llvm.used = appending global [1 x ptr] [ptr @no_entry], section \"llvm.metadata\"\n"
+    "@descriptor = internal global {i32, ptr, ptr, ptr} zeroinitializer\n"
+    "@llvm.global_ctors = appending global [1 x {i32, ptr, ptr}]\n"
+    "  [{i32, ptr, ptr} {i32 101, ptr @register_images, ptr null}]\n"
+    "declare void @__tgt_register_lib(ptr)\n"
+    "declare void @__tgt_unregister_lib(ptr)\n"
+    "declare i32 @atexit(ptr)\n"
+    "define internal void @register_images() nounwind {\n"
+    "  call void @__tgt_register_lib(ptr @descriptor)\n"
+    "  call i32 @atexit(ptr @unregister_images)\n"
+    "  ret void\n"
+    "}\n"
+    "define internal void @unregister_images() nounwind {\n"
+    "  call void @__tgt_unregister_lib(ptr @descriptor)\n"
+    "  ret void\n"
+    "}\n";
+
+static LLVMModuleRef parse_text(LLVMContextRef context, const char *text) {
+  LLVMMemoryBufferRef buffer =
+      LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), "lockstep-images", true);
+  LLVMModuleRef module;
+  char *message;
+  if (LLVMParseIRInContext(context, buffer, &module, &message))
+    die(1, "%s", message);
+  return module;
+}
+
+static LLVMValueRef add_constant(LLVMModuleRef module, const char *name, LLVMValueRef value) {
+  LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(value), name);
+  LLVMSetInitializer(global, value);
+  LLVMSetGlobalConstant(global, true);
+  LLVMSetAlignment(global, 8);
+  if (*name)
+    LLVMSetVisibility(global, LLVMHiddenVisibility);
+  else
+    LLVMSetLinkage(global, LLVMPrivateLinkage);
+  return global;
+}
+
+/* A constant that is hidden if it has a name, and private if that is empty. */
+static LLVMValueRef add_data(LLVMModuleRef module, const char *name, const void *data,
+                             size_t size) {
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  return add_constant(module, name, LLVMConstStringInContext2(context, data, size, true));
+}
+
+static LLVMValueRef add_bytes(LLVMModuleRef module, const char *name, GBytes *bytes) {
+  return add_data(module, name, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+}
+
+static LLVMValueRef byte_in(LLVMValueRef global, size_t offset) {
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(global));
+  LLVMValueRef index = LLVMConstInt(LLVMInt64TypeInContext(context), offset, false);
+  return LLVMConstGEP2(LLVMInt8TypeInContext(context), global, &index, 1);
+}
+
+static void describe_images(LLVMModuleRef module, const GPtrArray *images) {
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMValueRef first = LLVMGetNamedGlobal(module, "__start_omp_offloading_entries");
+  LLVMValueRef last = LLVMGetNamedGlobal(module, "__stop_omp_offloading_entries");
+  g_autofree LLVMValueRef *bounds = g_new(LLVMValueRef, images->len);
+  for (unsigned i = 0; i < images->len; i++) {
+    const Image *image = images->pdata[i];
+    g_autoptr(GBytes) packed = offload_pack(image->target, image->code);
+    LLVMValueRef global = add_bytes(module, "", packed);
+    LLVMSetSection(global, OFFLOAD_SECTION);
+    size_t end = g_bytes_get_size(packed), start = end - g_bytes_get_size(image->code);
+    LLVMValueRef fields[] = {byte_in(global, start), byte_in(global, end), first, last};
+    bounds[i] = LLVMConstStructInContext(context, fields, G_N_ELEMENTS(fields), false);
+  }
+  LLVMValueRef fields[] = {
+      LLVMConstInt(LLVMInt32TypeInContext(context), images->len, false),
+      add_constant(module, "", LLVMConstArray2(LLVMTypeOf(bounds[0]), bounds, images->len)), first,
+      last};
+  LLVMSetInitializer(LLVMGetNamedGlobal(module, "descriptor"),
+                     LLVMConstStructInContext(context, fields, G_N_ELEMENTS(fields), false));
+}
+
+static void append_bytes(GString *note, GBytes *bytes) {
+  g_string_append_len(note, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
+}
+
+static void pad(GString *note) { g_string_append_len(note, "\0\0\0", (gssize)(-note->len % 4)); }
+
+static void append_note(GString *note, const Image *image) {
+  EmbeddedImage head = {.image_size = (uint32_t)g_bytes_get_size(image->code),
+                        .bitcode_size = (uint32_t)g_bytes_get_size(image->bitcode),
+                        .resources_size = (uint32_t)g_bytes_get_size(image->resources)};
+  g_strlcpy(head.arch, image->target.arch, sizeof head.arch);
+  g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+  g_checksum_update(sum, g_bytes_get_data(image->code, NULL), head.image_size);
+  g_checksum_get_digest(sum, head.image_sha256, &(gsize){sizeof head.image_sha256});
+  Elf64_Nhdr header = {.n_namesz = sizeof EMBEDDED_NOTE_OWNER,
+                       .n_descsz = (uint32_t)sizeof head + head.bitcode_size + head.resources_size,
+                       .n_type = EMBEDDED_NOTE_TYPE};
+  g_string_append_len(note, (const char *)&header, sizeof header);
+  g_string_append_len(note, EMBEDDED_NOTE_OWNER, sizeof EMBEDDED_NOTE_OWNER);
+  pad(note);
+  g_string_append_len(note, (const char *)&head, sizeof head);
+  append_bytes(note, image->bitcode);
+  append_bytes(note, image->resources);
+  pad(note);
+}
+
+/* The notes are read-only data without relocations: a run that never reads them pays nothing. */
+static void add_notes(LLVMModuleRef module, const GPtrArray *images, const Image *twin) {
+  g_autoptr(GString) notes = g_string_new(NULL);
+  for (unsigned i = 0; i < images->len; i++)
+    append_note(notes, images->pdata[i]);
+  if (twin)
+    append_note(notes, twin);
+  LLVMValueRef global = add_data(module, "", notes->str, notes->len);
+  LLVMSetSection(global, ".note.lockstep");
+  LLVMSetAlignment(global, 4);
+}
+
+GBytes *build_host_object(const GPtrArray *images, const GByteArray *launch_tables,
+                          const Image *twin) {
+  g_autoptr(LLVMContext) context = context_new();
+  LLVMModuleRef module = parse_text(context, images->len ? registration : "");
+  if (images->len)
+    describe_images(module, images);
+  add_notes(module, images, twin);
+  if (twin)
+    add_bytes(module, "lockstep_twin_image", twin->code);
+  if (launch_tables->len) {
+    add_data(module, "lockstep_launch_tables", launch_tables->data, launch_tables->len);
+    add_data(module, "lockstep_launch_tables_size", &(uint64_t){launch_tables->len},
+             sizeof(uint64_t));
+  }
+  char *triple = LLVMGetDefaultTargetTriple();
+  LLVMSetTarget(module, triple);
+  g_autoptr(LLVMTargetMachine) machine = machine_new((Target){triple, "", ""});
+  LLVMDisposeMessage(triple);
+  return module_emit(module, machine, LLVMObjectFile);
+}

@@ -1,0 +1,197 @@
+/* Device code is looked for in every link, whatever the flags: build systems often leave the
+   offload flags off the link line, and the program would then run on the host without a word. */
+#include "optimizer/driver/link.h"
+
+#include "common/error.h"
+#include "common/tree.h"
+#include "optimizer/driver/host.h"
+#include "optimizer/driver/inputs.h"
+#include "optimizer/driver/scratch.h"
+#include "optimizer/driver/tools.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+
+const char *job_output(const Words *job) {
+  guint index;
+  bool found = g_ptr_array_find_with_equal_func((Words *)job, "-o", g_str_equal, &index);
+  return found ? word_at(job, index + 1) : NULL;
+}
+
+const char *runtime_folder(void) {
+  g_autofree char *real = realpath(toolchain_path("omp/lib"), NULL);
+  if (!real)
+    die(1, "the toolchain is missing from '%s'; run make again", toolchain_path("."));
+  return g_intern_string(real);
+}
+
+/* These flags for the wrapper come among the linker's arguments. */
+static bool is_wrapper_flag(const char *word) {
+  return g_regex_match_simple("^(--save-temps$|--wrapper-|--offload-opt=|--ptxas-arg=|-verbose$|"
+                              "--?compress$|--?compression-level=)",
+                              word, G_REGEX_RAW, 0);
+}
+
+/* A wrapper job is the wrapper's flags, --linker-path=LINKER, and the linker's arguments. */
+static void split_job(const Words *job, Words *wrapper, Words *linker) {
+  const char *path = words_value(job, "--linker-path=");
+  words_add(linker, path ?: word_at(job, 0));
+  bool before_linker = path;
+  for (unsigned i = 1; i < job->len; i++) {
+    const char *word = word_at(job, i);
+    if (g_str_has_prefix(word, "--linker-path="))
+      before_linker = false;
+    else if (before_linker || is_wrapper_flag(word))
+      words_add(wrapper, word);
+    else if (!g_str_equal(word, "-lomptarget.devicertl") &&
+             !g_str_has_suffix(word, "libomptarget.devicertl.a"))
+      words_add_expanded(linker, word);
+  }
+}
+
+/* A RUNPATH, unlike an RPATH, yields to LD_LIBRARY_PATH. It comes after the user's own. */
+static void add_runtime_path(Words *linker) {
+  for (unsigned i = 1; i < linker->len; i++) {
+    const char *word = word_at(linker, i);
+    if (g_str_has_prefix(word, "-lomp") || strstr(word, "/libomp")) {
+      g_ptr_array_insert(linker, 1, g_strdup("--enable-new-dtags"));
+      words_add(linker, "-rpath", runtime_folder());
+      return;
+    }
+  }
+}
+
+typedef struct {
+  GPtrArray *images;
+  GByteArray *launch_tables;
+  FILE *report;
+} DeviceResults;
+
+static void add_report(DeviceResults *results, LockstepReport *report, const Image *image,
+                       const Options *options) {
+  GBytes *table = lockstep_report_launch_table(report);
+  if (table)
+    g_byte_array_append(results->launch_tables, g_bytes_get_data(table, NULL),
+                        (guint)g_bytes_get_size(table));
+  if (!options->report)
+    return;
+  json_auto_t *kernels = json_loadb(g_bytes_get_data(image->resources, NULL),
+                                    g_bytes_get_size(image->resources), 0, NULL);
+  const char *name;
+  json_t *kernel;
+  json_object_foreach (kernels, name, kernel) {
+    json_int_t registers = json_integer_value(json_object_get(kernel, "registers"));
+    lockstep_report_set_registers(report, name, (unsigned)registers);
+  }
+  lockstep_report_print(report, options->report_format, results->report);
+}
+
+static void build_images(const GPtrArray *programs, LinkSettings settings, DeviceResults *results) {
+  for (unsigned i = 0; i < programs->len; i++) {
+    g_autoptr(LockstepReport) report = NULL;
+    Image *image = settings.options->optimizer == OPTIMIZER_LLVM
+                       ? build_stock_image(programs->pdata[i], settings)
+                       : build_image(programs->pdata[i], settings, &report);
+    g_ptr_array_add(results->images, image);
+    if (report)
+      add_report(results, report, image, settings.options);
+  }
+}
+
+static const char *twin_arch(const Options *options, const GPtrArray *images) {
+  for (unsigned i = 0; i < images->len; i++) {
+    Target target = ((const Image *)images->pdata[i])->target;
+    if (!target_is_amd(target))
+      return target.arch;
+  }
+  const char *arch = words_value(options->clang, "--offload-arch=") ?: "sm_90";
+  if (images->len || !g_str_has_prefix(arch, "sm_"))
+    die(1, "--lockstep-twin needs an NVIDIA architecture, such as --offload-arch=sm_90");
+  return arch;
+}
+
+static void add_host_object(Words *linker, const DeviceResults *results, LinkSettings settings) {
+  const Options *options = settings.options;
+  Image *twin = options->twin
+                    ? build_twin_image(options->twin, twin_arch(options, results->images), settings)
+                    : NULL;
+  g_autoptr(GBytes) object = build_host_object(results->images, results->launch_tables, twin);
+  g_clear_pointer(&twin, image_free);
+  write_file(scratch_path("images.o"), object);
+  g_ptr_array_insert(linker, 1, g_strdup(scratch_path("images.o")));
+  if (results->launch_tables->len) {
+    /* It comes whole and first, so that the libraries that it needs follow it. */
+    g_autofree char *archive = tree_path("lib/lockstep/liblockstep-launch.a");
+    const char *words[] = {"--wrap=__tgt_target_kernel", "--whole-archive", archive,
+                           "--no-whole-archive"};
+    for (int i = 0; i < (int)G_N_ELEMENTS(words); i++)
+      g_ptr_array_insert(linker, 2 + i, g_strdup(words[i]));
+  }
+}
+
+/* The first architecture goes to FILE, and any other to FILE.ARCH. */
+static void save_device_ir(const char *file, const GPtrArray *images) {
+  for (unsigned i = 0; i < images->len; i++) {
+    const Image *image = images->pdata[i];
+    g_autofree char *path = g_strconcat(file, i ? "." : NULL, image->target.arch, NULL);
+    write_file(path, image->bitcode);
+  }
+  if (images->len == 0)
+    warn("there is no device code, so '%s' was not written", file);
+}
+
+static void save_report(const Options *options, GBytes *report) {
+  if (options->optimizer != OPTIMIZER_LOCKSTEP)
+    warn("only --lockstep-optimizer=lockstep makes a report");
+  else if (options->report_file)
+    write_file(options->report_file, report);
+  else
+    fwrite(g_bytes_get_data(report, NULL), 1, g_bytes_get_size(report), stderr);
+}
+
+static void run_linker(const Words *linker) {
+  int status = tool_run(linker, (RunOptions){0});
+  if (status != 0)
+    die(status, "linker command failed with exit code %d (use -v to see invocation)", status);
+}
+
+static bool is_relocatable(const Words *linker) {
+  return words_contain(linker, "-r") || words_contain(linker, "--relocatable");
+}
+
+int link_program(const Options *options, const Words *job) {
+  g_autoptr(Words) wrapper = words_new(), linker = words_new();
+  split_job(job, wrapper, linker);
+  if (is_relocatable(linker)) { /* the device code stays in the object, for the final link */
+    run_linker(linker);
+    return 0;
+  }
+  g_autoptr(GPtrArray) inputs = find_device_inputs(linker);
+  g_autoptr(GPtrArray) programs = choose_device_programs(inputs, linker);
+
+  g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func((GDestroyNotify)image_free);
+  g_autoptr(GByteArray) launch_tables = g_byte_array_new();
+  char *text;
+  size_t size;
+  DeviceResults results = {images, launch_tables, open_memstream(&text, &size)};
+  LinkSettings settings = {options, wrapper};
+  build_images(programs, settings, &results);
+  fclose(results.report);
+  g_autoptr(GBytes) report = g_bytes_new_take(text, size);
+
+  if (images->len || options->twin)
+    add_host_object(linker, &results, settings);
+  if (images->len) /* libomptarget has no run path of its own to find libomp by */
+    words_add(linker, "--push-state", "--no-as-needed", "-Bdynamic", "-lomp", "-lomptarget",
+              "--pop-state");
+  add_runtime_path(linker);
+
+  scratch_set_partial_output(job_output(linker));
+  run_linker(linker);
+  if (options->device_ir)
+    save_device_ir(options->device_ir, images);
+  if (options->report)
+    save_report(options, report);
+  scratch_set_partial_output(NULL);
+  return 0;
+}

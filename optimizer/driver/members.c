@@ -1,0 +1,215 @@
+/* An archive member's device code is needed if the host's link takes the member, since the host
+   may launch its kernels, or if it defines something that needed device code lacks. Only the host
+   linker knows what it takes, so when archives hold device code we ask it, with a trial link. */
+#include "optimizer/driver/members.h"
+
+#include "common/error.h"
+#include "optimizer/driver/modules.h"
+#include "optimizer/driver/scratch.h"
+#include "optimizer/driver/tools.h"
+
+#include <llvm/Config/llvm-config.h>
+#include <stdlib.h>
+
+static unsigned bits_at(const guint8 *data, unsigned position, unsigned count) {
+  unsigned pair = data[position / 8] | (unsigned)data[position / 8 + 1] << 8;
+  return pair >> position % 8 & ((1u << count) - 1);
+}
+
+/* Bitcode opens with its producer's name, such as "LLVM19.1.7", in LLVM's six-bit alphabet and at
+   a fixed place: after the magic, a block header, one abbreviation and the record's own ID. */
+static char *producer_of(GBytes *bitcode) {
+  static const char alphabet[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+  enum { RECORD_OFFSET = 16, MAX_LENGTH = 31 };
+  const guint8 *record = g_bytes_get_region(bitcode, 1, RECORD_OFFSET, MAX_LENGTH);
+  unsigned length = record ? bits_at(record, 0, 5) : 0;
+  char *name = g_malloc0(length + 1);
+  for (unsigned i = 0; i < length; i++)
+    name[i] = alphabet[bits_at(record, 6 + 6 * i, 6)];
+  return name;
+}
+
+/* Another release's code calls another device runtime, and registers its kernels differently. */
+static void check_input(const DeviceInput *input) {
+  if (!is_bitcode(input->bitcode))
+    die(1,
+        "%s: its device code is machine code, which cannot be optimized; compile it again with "
+        "lockstep-cc",
+        device_input_name(input));
+  g_autofree char *producer = producer_of(input->bitcode);
+  if (!g_str_has_prefix(producer, "LLVM" G_STRINGIFY(LLVM_VERSION_MAJOR) "."))
+    die(1, "%s: its device code is from %s, not LLVM %d; compile it again with lockstep-cc",
+        device_input_name(input),
+        g_str_has_prefix(producer, "LLVM") ? producer : "another compiler", LLVM_VERSION_MAJOR);
+}
+
+static char *trace_host_link(const Words *linker) {
+  g_autoptr(Words) trial = words_new();
+  words_add_all(trial, linker);
+  words_add(trial, "-o", scratch_path("trial"), "--trace", "--trace", "--strip-all",
+            "--unresolved-symbols=ignore-all");
+  char *trace;
+  g_autofree char *errors = NULL; /* the real link repeats them */
+  tool_run(trial, (RunOptions){.out = &trace, .err = &errors, .unlisted = true});
+  return trace;
+}
+
+/* The names of the inputs in a trace, without folders. GNU ld prints "(ARCHIVE)MEMBER", lld and
+   gold "ARCHIVE(MEMBER)", and a member of a thin archive may stand alone. */
+static GHashTable *traced_names(const char *trace) {
+  GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GRegex) folders = g_regex_new("[^()]*/", G_REGEX_RAW, 0, NULL);
+  g_auto(GStrv) lines = g_strsplit(trace, "\n", 0);
+  for (char **line = lines; *line; line++)
+    g_hash_table_add(names, g_regex_replace_literal(folders, *line, -1, 0, "", 0, NULL));
+  return names;
+}
+
+static bool host_takes(GHashTable *traced, const DeviceInput *input) {
+  g_autofree char *archive = g_path_get_basename(input->file);
+  g_autofree char *member = g_path_get_basename(input->member);
+  g_autofree char *gnu = g_strdup_printf("(%s)%s", archive, member);
+  g_autofree char *lld = g_strdup_printf("%s(%s)", archive, member);
+  return g_hash_table_contains(traced, gnu) || g_hash_table_contains(traced, lld) ||
+         g_hash_table_contains(traced, member);
+}
+
+typedef struct {
+  const DeviceInput *input;
+  GPtrArray *symbols;
+  bool taken;
+} Candidate;
+
+/* Sets of names, which the modules own. */
+typedef struct {
+  GHashTable *wanted, *defined, *strong;
+} Symbols;
+
+static bool defines(LLVMValueRef symbol) {
+  return !LLVMIsDeclaration(symbol) && !symbol_is_local(symbol) &&
+         LLVMGetLinkage(symbol) != LLVMAvailableExternallyLinkage;
+}
+
+static void take(Candidate *candidate, Symbols *known) {
+  candidate->taken = true;
+  for (unsigned i = 0; i < candidate->symbols->len; i++) {
+    LLVMValueRef symbol = candidate->symbols->pdata[i];
+    char *name = (char *)symbol_name(symbol);
+    if (defines(symbol))
+      g_hash_table_add(known->defined, name);
+    if (LLVMGetLinkage(symbol) == LLVMExternalLinkage)
+      g_hash_table_add(defines(symbol) ? known->strong : known->wanted, name);
+  }
+}
+
+static bool is_wanted(const Candidate *candidate, const Symbols *known) {
+  for (unsigned i = 0; i < candidate->symbols->len; i++) {
+    const char *name = symbol_name(candidate->symbols->pdata[i]);
+    if (defines(candidate->symbols->pdata[i]) && g_hash_table_contains(known->wanted, name) &&
+        !g_hash_table_contains(known->defined, name))
+      return true;
+  }
+  return false;
+}
+
+/* A member that clashes only shares its name with one that the host took. */
+static bool clashes(const Candidate *candidate, const Symbols *known) {
+  for (unsigned i = 0; i < candidate->symbols->len; i++) {
+    LLVMValueRef symbol = candidate->symbols->pdata[i];
+    if (defines(symbol) && LLVMGetLinkage(symbol) == LLVMExternalLinkage &&
+        g_hash_table_contains(known->strong, symbol_name(symbol)))
+      return true;
+  }
+  return false;
+}
+
+static void resolve(Candidate *candidates, unsigned count, GHashTable *traced) {
+  g_autoptr(GHashTable) wanted = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) defined = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) strong = g_hash_table_new(g_str_hash, g_str_equal);
+  Symbols known = {wanted, defined, strong};
+  for (Candidate *c = candidates; c < candidates + count; c++)
+    if (!c->input->optional)
+      take(c, &known);
+  for (Candidate *c = candidates; c < candidates + count; c++)
+    if (!c->taken && host_takes(traced, c->input) && !clashes(c, &known))
+      take(c, &known);
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (Candidate *c = candidates; c < candidates + count; c++)
+      if (!c->taken && is_wanted(c, &known)) {
+        take(c, &known);
+        changed = true;
+      }
+  }
+}
+
+static void drop_unneeded(DeviceProgram *program, GHashTable *traced) {
+  g_autoptr(LLVMContext) context = context_new();
+  unsigned count = program->inputs->len;
+  g_autofree Candidate *candidates = g_new0(Candidate, count);
+  for (unsigned i = 0; i < count; i++) {
+    const DeviceInput *input = program->inputs->pdata[i];
+    LLVMModuleRef module = module_open(context, input->bitcode, device_input_name(input));
+    candidates[i] = (Candidate){.input = input, .symbols = module_symbols(module)};
+  }
+  resolve(candidates, count, traced);
+  g_ptr_array_set_size(program->inputs, 0);
+  for (unsigned i = 0; i < count; i++) {
+    if (candidates[i].taken)
+      g_ptr_array_add(program->inputs, (void *)candidates[i].input);
+    g_ptr_array_unref(candidates[i].symbols);
+  }
+}
+
+static void program_free(DeviceProgram *program) {
+  g_ptr_array_unref(program->inputs);
+  g_free(program);
+}
+
+static DeviceProgram *program_for(GPtrArray *programs, Target target) {
+  for (unsigned i = 0; i < programs->len; i++) {
+    DeviceProgram *program = programs->pdata[i];
+    if (g_str_equal(program->target.arch, target.arch))
+      return program;
+  }
+  DeviceProgram *program = g_new(DeviceProgram, 1);
+  *program = (DeviceProgram){target, g_ptr_array_new()};
+  g_ptr_array_add(programs, program);
+  return program;
+}
+
+static bool has_optional(const GPtrArray *inputs) {
+  for (unsigned i = 0; i < inputs->len; i++)
+    if (((const DeviceInput *)inputs->pdata[i])->optional)
+      return true;
+  return false;
+}
+
+/* As in Clang, objects decide the architectures. Where none has device code, archives do. */
+GPtrArray *choose_device_programs(const GPtrArray *inputs, const Words *linker) {
+  GPtrArray *programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
+  for (unsigned i = 0; i < inputs->len; i++) {
+    const DeviceInput *input = inputs->pdata[i];
+    if (!input->optional)
+      program_for(programs, input->target);
+  }
+  unsigned from_objects = programs->len;
+  for (unsigned i = 0; i < inputs->len; i++)
+    g_ptr_array_add(program_for(programs, ((DeviceInput *)inputs->pdata[i])->target)->inputs,
+                    inputs->pdata[i]);
+  g_ptr_array_set_size(programs, (int)(from_objects ?: programs->len));
+
+  g_autofree char *trace = has_optional(inputs) ? trace_host_link(linker) : NULL;
+  g_autoptr(GHashTable) traced = traced_names(trace ?: "");
+  for (unsigned i = programs->len; i-- > 0;) {
+    DeviceProgram *program = programs->pdata[i];
+    for (unsigned j = 0; j < program->inputs->len; j++)
+      check_input(program->inputs->pdata[j]);
+    if (has_optional(program->inputs))
+      drop_unneeded(program, traced);
+    if (program->inputs->len == 0)
+      g_ptr_array_remove_index(programs, i);
+  }
+  return programs;
+}

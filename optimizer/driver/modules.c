@@ -1,0 +1,146 @@
+#include "optimizer/driver/modules.h"
+
+#include "common/error.h"
+#include "optimizer/driver/tools.h"
+
+#include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/Linker.h>
+#include <llvm-c/Support.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+/* The file that LLVM is working on, if it is one file. */
+static const char *current_file;
+
+static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unused G_GNUC_UNUSED) {
+  LLVMDiagnosticSeverity severity = LLVMGetDiagInfoSeverity(diagnostic);
+  if (severity != LLVMDSError && severity != LLVMDSWarning)
+    return;
+  char *text = LLVMGetDiagInfoDescription(diagnostic);
+  if (severity == LLVMDSError)
+    die(1, "%s: %s", current_file ?: "device code", text);
+  warn("%s: %s", current_file ?: "device code", g_strchomp(text));
+  LLVMDisposeMessage(text);
+}
+
+static void on_fatal_error(const char *reason) {
+  die(1, "%s: %s", current_file ?: "device code", reason);
+}
+
+static void start_llvm(void) {
+  static bool started;
+  if (started)
+    return;
+  started = true;
+  LLVMInitializeAllTargetInfos();
+  LLVMInitializeAllTargets();
+  LLVMInitializeAllTargetMCs();
+  LLVMInitializeAllAsmParsers();
+  LLVMInitializeAllAsmPrinters();
+  LLVMInstallFatalErrorHandler(on_fatal_error);
+  LLVMParseCommandLineOptions(2, (const char *const[]){"lockstep-cc", "-openmp-opt-disable"}, NULL);
+}
+
+LLVMContextRef context_new(void) {
+  start_llvm();
+  LLVMContextRef context = LLVMContextCreate();
+  LLVMContextSetDiagnosticHandler(context, on_diagnostic, NULL);
+  return context;
+}
+
+bool is_bitcode(GBytes *bytes) {
+  const void *start = g_bytes_get_region(bytes, 1, 0, 4);
+  return start && memcmp(start, "BC\xc0\xde", 4) == 0;
+}
+
+static LLVMMemoryBufferRef buffer_over(GBytes *bytes, const char *name) {
+  size_t size;
+  const char *data = g_bytes_get_data(bytes, &size);
+  return LLVMCreateMemoryBufferWithMemoryRange(data, size, name, false);
+}
+
+static GBytes *take_buffer(LLVMMemoryBufferRef buffer) {
+  return g_bytes_new_with_free_func(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer),
+                                    (GDestroyNotify)LLVMDisposeMemoryBuffer, buffer);
+}
+
+LLVMModuleRef module_read(LLVMContextRef context, GBytes *bitcode, const char *name) {
+  LLVMMemoryBufferRef buffer = buffer_over(bitcode, name);
+  LLVMModuleRef module = NULL;
+  current_file = name;
+  LLVMParseBitcodeInContext2(context, buffer, &module);
+  current_file = NULL;
+  LLVMDisposeMemoryBuffer(buffer);
+  return module;
+}
+
+LLVMModuleRef module_open(LLVMContextRef context, GBytes *bitcode, const char *name) {
+  LLVMModuleRef module = NULL;
+  current_file = name;
+  LLVMGetBitcodeModuleInContext2(context, buffer_over(bitcode, name), &module);
+  current_file = NULL;
+  return module;
+}
+
+void module_link(LLVMModuleRef module, LLVMModuleRef source, const char *source_name) {
+  current_file = source_name;
+  LLVMLinkModules2(module, source);
+  current_file = NULL;
+}
+
+GBytes *module_write(LLVMModuleRef module) {
+  return take_buffer(LLVMWriteBitcodeToMemoryBuffer(module));
+}
+
+GPtrArray *module_symbols(LLVMModuleRef module) {
+  GPtrArray *symbols = g_ptr_array_new();
+  for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
+    g_ptr_array_add(symbols, f);
+  for (LLVMValueRef g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g))
+    g_ptr_array_add(symbols, g);
+  for (LLVMValueRef a = LLVMGetFirstGlobalAlias(module); a; a = LLVMGetNextGlobalAlias(a))
+    g_ptr_array_add(symbols, a);
+  return symbols;
+}
+
+const char *symbol_name(LLVMValueRef symbol) { return LLVMGetValueName2(symbol, &(size_t){0}); }
+
+bool symbol_is_local(LLVMValueRef symbol) {
+  LLVMLinkage linkage = LLVMGetLinkage(symbol);
+  return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
+}
+
+bool is_kernel(LLVMValueRef function) {
+  if (!LLVMIsAFunction(function))
+    return false;
+  unsigned convention = LLVMGetFunctionCallConv(function);
+  return convention == LLVMAMDGPUKERNELCallConv || convention == LLVMPTXKernelCallConv ||
+         LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, "kernel", 6);
+}
+
+LLVMTargetMachineRef machine_new(Target target) {
+  LLVMTargetRef back_end;
+  char *message;
+  if (LLVMGetTargetFromTriple(target.triple, &back_end, &message))
+    die(1, "%s", message);
+  g_autofree char *cpu = g_strndup(target.arch, strcspn(target.arch, ":"));
+  return LLVMCreateTargetMachine(back_end, target.triple, cpu, target.features,
+                                 LLVMCodeGenLevelAggressive, LLVMRelocPIC, LLVMCodeModelDefault);
+}
+
+void module_run_passes(LLVMModuleRef module, const char *pipeline, LLVMTargetMachineRef machine) {
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMPassBuilderOptionsSetSLPVectorization(options, true); /* as in Clang */
+  LLVMErrorRef error = LLVMRunPasses(module, pipeline, machine, options);
+  if (error)
+    die(1, "%s", LLVMGetErrorMessage(error));
+  LLVMDisposePassBuilderOptions(options);
+}
+
+GBytes *module_emit(LLVMModuleRef module, LLVMTargetMachineRef machine, LLVMCodeGenFileType type) {
+  LLVMMemoryBufferRef buffer;
+  char *message;
+  if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, type, &message, &buffer))
+    die(1, "%s", message);
+  return take_buffer(buffer);
+}

@@ -1,0 +1,36 @@
+/* LLVM's offload binary: the container in which an object carries a device module, and a program
+   a device image. The layout is that of llvm/Object/OffloadBinary.h, version 1. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define OFFLOAD_SECTION ".llvm.offloading"
+
+/* The strings are interned. */
+typedef struct {
+  const char *triple;
+  const char *arch;     /* as given to --offload-arch: "sm_90" or "gfx90a:xnack+" */
+  const char *features; /* "+ptx84", or empty */
+} Target;
+
+bool target_is_amd(Target target);
+
+typedef struct {
+  Target target;
+  GBytes *bitcode;
+  GBytes *container;  /* the whole offload binary */
+  const char *file;   /* the object or archive */
+  const char *member; /* NULL for an object */
+  bool optional;      /* from an archive member, which the link may not need */
+} DeviceInput;
+
+/* "FILE" or "FILE(MEMBER)", for messages. It lives as long as the process. */
+const char *device_input_name(const DeviceInput *input);
+void device_input_free(DeviceInput *input);
+
+/* Adds a DeviceInput for each binary in a section. `origin` gives their last three fields. */
+void offload_unpack(GBytes *section, const DeviceInput *origin, GPtrArray *inputs);
+
+/* Wraps a device image, which ends the result. */
+GBytes *offload_pack(Target target, GBytes *image);

@@ -1,0 +1,7 @@
+/* What each kernel of a device image needs of the GPU. */
+#pragma once
+
+#include "optimizer/driver/offload.h"
+
+/* JSON, as common/embedded.h describes it. */
+GBytes *read_resources(Target target, GBytes *code);

@@ -1,0 +1,45 @@
+/* The baseline. clang-linker-wrapper does the device link with the flags that Clang gave it, and
+   we collect the image and the final IR from the temporary files that it keeps. */
+#include "optimizer/driver/image.h"
+#include "optimizer/driver/scratch.h"
+#include "optimizer/driver/tools.h"
+
+static GBytes *join_containers(const GPtrArray *inputs) {
+  GByteArray *joined = g_byte_array_new();
+  for (unsigned i = 0; i < inputs->len; i++) {
+    size_t size;
+    const void *data = g_bytes_get_data(((DeviceInput *)inputs->pdata[i])->container, &size);
+    g_byte_array_append(joined, data, (guint)size);
+  }
+  return g_byte_array_free_to_bytes(joined);
+}
+
+static void run_wrapper(const DeviceProgram *program, LinkSettings settings) {
+  g_autoptr(GBytes) joined = join_containers(program->inputs);
+  write_file(scratch_path("stock.in"), joined);
+  g_autofree char *cuda = g_canonicalize_filename(cuda_folder(settings), NULL);
+  g_autoptr(Words) command = words_new();
+  words_add(command, toolchain_path("llvm/bin/clang-linker-wrapper"));
+  words_add_all(command, settings.wrapper);
+  /* At -O0, the NVPTX back end crashes on an atomic store in LLVM's own runtime. */
+  if (g_strcmp0(words_value(command, "--opt-level="), "O0") == 0)
+    words_add(command, "--opt-level=O1");
+  words_add_format(command, "--cuda-path=%s", cuda);
+  words_add(command, "--device-linker=-Qunused-arguments", "--save-temps",
+            "--linker-path=/bin/true", "-o", "stock", "stock.in",
+            toolchain_path("omp/lib/libomptarget.devicertl.a"));
+  tool_require(command, (RunOptions){.folder = scratch_path(".")});
+}
+
+Image *build_stock_image(const DeviceProgram *program, LinkSettings settings) {
+  Target target = program->target;
+  run_wrapper(program, settings);
+  g_autoptr(GBytes) bitcode =
+      read_file(scratch_path("stock.%s.%s.postopt.bc", target.triple, target.arch));
+  g_autoptr(LLVMContext) context = context_new();
+  LLVMModuleRef module = module_read(context, bitcode, "LLVM's device link");
+  lower_constructors(module, target);
+  const char *code = scratch_path("stock.%.*s.%s.img", (int)strcspn(target.triple, "-"),
+                                  target.triple, target.arch);
+  return image_new(target, read_file(code), module_write(module));
+}
