@@ -184,6 +184,8 @@ int link_program(const Options *options, const Words *job) {
   if (images->len) /* libomptarget has no run path of its own to find libomp by */
     words_add(linker, "--push-state", "--no-as-needed", "-Bdynamic", "-lomp", "-lomptarget",
               "--pop-state");
+  if (images->len && strstr(word_at(linker, 0), "ld.lld")) /* or --gc-sections drops the kernels */
+    words_add(linker, "-z", "nostart-stop-gc");
   add_runtime_path(linker);
 
   scratch_set_partial_output(job_output(linker));

@@ -14,6 +14,10 @@ static bool has_any(const Words *words, const char *const *flags) {
   return false;
 }
 
+static bool offloads(const Words *arguments) {
+  return words_value(arguments, "--offload-arch") || words_value(arguments, "-fopenmp-targets=");
+}
+
 static void add_device_flags(Words *command, const Options *options, const char *triple) {
   g_autofree char *to_device = g_strconcat("-Xopenmp-target=", triple, NULL);
   words_add(command, to_device, "-Xclang=-disable-llvm-passes");
@@ -32,14 +36,13 @@ static Words *clang_command(const Options *options) {
   words_add_format(command, "--cuda-path=%s", toolchain_path("cuda"));
   if (!words_value(options->clang, "--rocm-") && !words_value(options->clang, "--hip-device-lib"))
     words_add_format(command, "--rocm-device-lib-path=%s", toolchain_path("rocm"));
+  if (offloads(
+          options->clang)) /* GNU ld takes 0.4 s to read the symbols of libomptarget's libraries */
+    words_add(command, "-fuse-ld=lld");
   words_add(command, "-isystem", toolchain_path("omp/include"), "-L", runtime_folder());
   words_add(command, "--end-no-unused-arguments");
   words_add_all(command, options->clang);
   return command;
-}
-
-static bool offloads(const Words *arguments) {
-  return words_value(arguments, "--offload-arch") || words_value(arguments, "-fopenmp-targets=");
 }
 
 static bool lacks_job_input(const Words *job, const Words *missing) {
