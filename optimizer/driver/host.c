@@ -10,15 +10,15 @@
 
 /* libomptarget wants each image's bounds and those of the table of kernels and variables, which the
    linker gathers in the section omp_offloading_entries. Unregistering through atexit puts it after
-   the destructors of the program's own objects. */
+   the destructors of the program's own objects. LLVM-C would put llvm.global_ctors in .ctors,
+   which lld does not run. */
 static const char registration[] =
     "@__start_omp_offloading_entries = external hidden global i8\n"
     "@__stop_omp_offloading_entries = external hidden global i8\n"
     "@no_entry = internal global [0 x i8] zeroinitializer, section \"omp_offloading_entries\"\n"
-    "@llvm.used = appending global [1 x ptr] [ptr @no_entry], section \"llvm.metadata\"\n"
     "@descriptor = internal global {i32, ptr, ptr, ptr} zeroinitializer\n"
-    "@llvm.global_ctors = appending global [1 x {i32, ptr, ptr}]\n"
-    "  [{i32, ptr, ptr} {i32 101, ptr @register_images, ptr null}]\n"
+    "@at_start = internal global ptr @register_images, section \".init_array.101\"\n"
+    "@llvm.used = appending global [2 x ptr] [ptr @no_entry, ptr @at_start]\n"
     "declare void @__tgt_register_lib(ptr)\n"
     "declare void @__tgt_unregister_lib(ptr)\n"
     "declare i32 @atexit(ptr)\n"
