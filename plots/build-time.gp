@@ -11,7 +11,7 @@ set key width -1
 set multiplot
 
 set lmargin at screen px(70)
-set rmargin at screen px(325)
+set rmargin at screen px(315)
 set ylabel 'wall time, seconds'
 TOOLS = "$clang using 1:c with linespoints ls 1 title 'clang', \
   $lockstep_cc using 1:c with linespoints ls 2 title 'lockstep-cc', \
@@ -23,7 +23,7 @@ plot @TOOLS
 unset key
 unset label
 set lmargin at screen px(405)
-set rmargin at screen px(660)
+set rmargin at screen px(650)
 set ylabel 'peak memory, MiB'
 c = 3
 plot @TOOLS

@@ -4,6 +4,8 @@ width = 470 + label_width
 height = top + 56 + 21 * |$rows|
 @OPEN
 @ROWS
+highest = twin > highest ? twin : highest
+lowest = twin < lowest ? twin : lowest
 @RATIO_AXIS
 set bmargin at screen py(52)
 set rmargin at screen 1 - px(62)

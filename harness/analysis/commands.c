@@ -8,5 +8,7 @@ const Command analysis_commands[] = {
     {"plot", "draw the plots of a results file", command_plot},
     {"export", "write results as CSV or as Google Benchmark's JSON", command_export},
     {"merge", "join the shards of a run into one results file", command_merge},
+    {"claims", "say which of the paper's claims a folder of results bears out", command_claims},
+    {"tex", "write the paper's numbers, tables and figures", command_tex},
     {0},
 };

@@ -190,7 +190,9 @@ static bool plot_sweep(const Scene *scene, GError **error) {
 }
 
 static bool plot_resources(const Scene *scene, GError **error) {
-  g_autoptr(Chart) chart = scene_chart(scene, "resources", "Registers and shared memory");
+  g_autofree char *subtitle =
+      g_strconcat("As the back end reports them for ", scene->results->arch, NULL);
+  g_autoptr(Chart) chart = chart_new("resources", "Registers and shared memory", subtitle);
   g_autoptr(Grid) grid = grid_new();
   for (guint i = 0; i < scene->cases->len; i++) {
     grid_row(grid);

@@ -132,7 +132,7 @@ static void grid_extreme(Grid *grid, double ratio, const Case *which) {
   grid_text(grid, which ? which->label : "");
 }
 
-Grid *variants_grid(const Results *results, const char *glob, const char *baseline) {
+static Grid *variants_grid(const Results *results, const char *glob, const char *baseline) {
   g_autoptr(GPtrArray) cases = results_cases(results), variants = results_variants(results, glob);
   g_autoptr(GPtrArray) present = results_measures(results);
   Grid *grid = grid_new();

@@ -15,6 +15,3 @@ void append_entries(GString *out, Style style, const Results *results);
 
 /* A count or a median time. */
 void grid_figure(Grid *grid, const Measure *measure, double value);
-
-/* Each variant that matches the glob over `baseline`: the mean, and the kernel hurt most. */
-Grid *variants_grid(const Results *results, const char *glob, const char *baseline);

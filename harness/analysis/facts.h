@@ -1,0 +1,19 @@
+/* Every number and name that the paper states, worked out from a folder of reference results and
+   kept under a dotted name such as "sim.warp-instructions.llvm". docs/paper.md lists the files. */
+#pragma once
+
+#include "harness/results/results.h"
+
+typedef struct {
+  Results *simulated, *amd, *sweep; /* only the first must be there */
+  GPtrArray *hardware;              /* of Results */
+  json_t *build_time, *correctness, *simulator_speed;
+  json_t *values; /* name: a number, text, or null for what was not measured */
+} Facts;
+
+Facts *facts_load(const char *folder, GError **error);
+void facts_free(Facts *facts);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Facts, facts_free)
+
+/* NaN for what was not measured. */
+double facts_number(const Facts *facts, const char *name);
