@@ -73,23 +73,21 @@ static Verdict judge(const Difference *row, double threshold, guint tests) {
 
 /* A kernel that both runs have must have a size in common. */
 static bool check_sizes(const Results *old, const Results *new, GError **error) {
-  g_autoptr(GHashTable) shared = g_hash_table_new(g_str_hash, g_str_equal);
-  g_autoptr(GHashTable) old_sizes = g_hash_table_new(g_str_hash, g_str_equal);
-  g_autoptr(GPtrArray) variants = results_variants(old, "*"), cases = results_cases(new);
-  for (guint i = 0; i < old->entries->len; i++) {
-    const Entry *entry = old->entries->pdata[i];
-    g_hash_table_insert(old_sizes, entry->kernel, entry->size);
+  g_autoptr(GPtrArray) before = results_cases(old), after = results_cases(new);
+  g_autoptr(GHashTable) old_cases = g_hash_table_new(case_hash, case_equal);
+  g_autoptr(GHashTable) unmatched = g_hash_table_new(g_str_hash, g_str_equal);
+  for (guint i = 0; i < before->len; i++) {
+    Case *which = before->pdata[i];
+    g_hash_table_add(old_cases, which);
+    g_hash_table_insert(unmatched, (char *)which->kernel, (char *)which->size);
   }
-  for (guint i = 0; i < cases->len; i++) {
-    const Case *which = cases->pdata[i];
-    for (guint v = 0; v < variants->len; v++)
-      if (results_find(old, which->kernel, which->size, variants->pdata[v]))
-        g_hash_table_add(shared, (char *)which->kernel);
-  }
-  for (guint i = 0; i < cases->len; i++) {
-    const Case *which = cases->pdata[i];
-    const char *size = g_hash_table_lookup(old_sizes, which->kernel);
-    if (size && !g_hash_table_contains(shared, which->kernel))
+  for (guint i = 0; i < after->len; i++)
+    if (g_hash_table_contains(old_cases, after->pdata[i]))
+      g_hash_table_remove(unmatched, ((Case *)after->pdata[i])->kernel);
+  for (guint i = 0; i < after->len; i++) {
+    const Case *which = after->pdata[i];
+    const char *size = g_hash_table_lookup(unmatched, which->kernel);
+    if (size)
       return fail(error, "the sizes of %s differ: %s and %s", which->kernel, size, which->size);
   }
   return true;

@@ -242,7 +242,8 @@ static int report_history(const char *folder, const Request *request, const Canv
   g_autoptr(GString) text = g_string_new(NULL);
   for (guint t = 0; t < tracks->len; t++) {
     const Track *track = tracks->pdata[t];
-    append_paragraph(text, request->style, "%u runs: %s", track->runs->len, track->caption);
+    append_paragraph(text, request->style, "%u run%s: %s", track->runs->len,
+                     track->runs->len == 1 ? "" : "s", track->caption);
     (request->every_point ? append_points : append_series)(text, request->style, track);
     append_steps(text, request->style, track);
   }

@@ -82,15 +82,6 @@ static void series_free(void *pointer) {
   g_free(series);
 }
 
-static guint case_hash(const void *entry) {
-  return g_str_hash(((const Entry *)entry)->kernel) * 31 + g_str_hash(((const Entry *)entry)->size);
-}
-
-static gboolean case_equal(const void *left, const void *right) {
-  const Entry *a = left, *b = right;
-  return g_str_equal(a->kernel, b->kernel) && g_str_equal(a->size, b->size);
-}
-
 static void add_point(Series *series, const Entry *entry, guint place, const Measure *measure) {
   double value = figures_estimate(&entry->figures, measure).value;
   series->latest = entry;
@@ -105,20 +96,21 @@ static void add_point(Series *series, const Entry *entry, guint place, const Mea
 GPtrArray *gather_series(const GPtrArray *runs, const char *kernels, const char *variant,
                          const Measure *measure) {
   GPtrArray *all = g_ptr_array_new_with_free_func(series_free);
-  g_autoptr(GHashTable) by_case = g_hash_table_new(case_hash, case_equal);
+  g_autoptr(GHashTable) by_case = g_hash_table_new_full(case_hash, case_equal, g_free, NULL);
   for (guint place = 0; place < runs->len; place++) {
     const GPtrArray *entries = ((Run *)runs->pdata[place])->results->entries;
     for (guint i = 0; i < entries->len; i++) {
       Entry *entry = entries->pdata[i];
       if (!g_str_equal(entry->variant, variant) || !matches_any(kernels, entry->kernel))
         continue;
-      Series *series = g_hash_table_lookup(by_case, entry);
+      Case which = {entry->kernel, entry->size, entry->elements};
+      Series *series = g_hash_table_lookup(by_case, &which);
       if (!series) {
         series = g_new(Series, 1);
         *series = (Series){.label = g_strjoin("@", entry->kernel, entry->size, NULL),
                            .values = g_array_new(false, false, sizeof(double)),
                            .places = g_array_new(false, false, sizeof(guint))};
-        g_hash_table_insert(by_case, entry, series);
+        g_hash_table_insert(by_case, g_memdup2(&which, sizeof which), series);
         g_ptr_array_add(all, series);
       }
       add_point(series, entry, place, measure);

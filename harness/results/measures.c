@@ -75,6 +75,15 @@ Estimate figures_ratio(const Figures *a, const Figures *b, const Measure *measur
   return ratio_estimate(figures_samples(a, measure), figures_samples(b, measure), alpha);
 }
 
+guint case_hash(const void *which) {
+  return g_str_hash(((const Case *)which)->kernel) * 31 + g_str_hash(((const Case *)which)->size);
+}
+
+gboolean case_equal(const void *left, const void *right) {
+  const Case *a = left, *b = right;
+  return g_str_equal(a->kernel, b->kernel) && g_str_equal(a->size, b->size);
+}
+
 static Case *case_new(const Entry *entry, bool several_sizes) {
   g_autofree char *label = g_strjoin("@", entry->kernel, several_sizes ? entry->size : NULL, NULL);
   Case *which = g_malloc(sizeof(Case) + strlen(label) + 1);

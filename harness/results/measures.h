@@ -35,6 +35,10 @@ typedef struct {
   char label[];
 } Case;
 
+/* For hash tables: by kernel and size. */
+guint case_hash(const void *which);
+gboolean case_equal(const void *left, const void *right);
+
 /* Of Case, in the order of the file. */
 GPtrArray *results_cases(const Results *results);
 

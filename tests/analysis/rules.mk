@@ -6,3 +6,10 @@ $(patsubst %.c,$(OBJ)/%,$(wildcard tests/analysis/*_test.c)): $(SYNTHETIC)
 $(SYNTHESIZE): LDLIBS += -ljansson
 $(SYNTHESIZE): %: %.o $(SYNTHETIC) $(COMMON)
 	$(link)
+
+# The fuzzing of results files and command lines that `make test` does, SCALE times as long.
+.PHONY: fuzz-results
+fuzz-results: all $(OBJ)/tests/analysis/fuzz_test
+	@rm -rf $(BUILD)/fuzz-results && mkdir $(BUILD)/fuzz-results && cd $(BUILD)/fuzz-results && \
+	  PATH='$(abspath $(BIN))':"$$PATH" HERE='$(CURDIR)/tests/analysis' FUZZ_SCALE=$(or $(SCALE),20) \
+	  FUZZ_SEED=$(or $(SEED),1) '$(abspath $(OBJ))/tests/analysis/fuzz_test'
