@@ -14,8 +14,11 @@ LIB := $(BUILD)/lib/lockstep
 SHARE := $(BUILD)/share/lockstep
 OBJ := $(BUILD)/obj
 
+# Make before 4.4 does not hand variables from its command line to $(shell).
+SETUP_VARIABLES := LOCKSTEP_LLVM LOCKSTEP_OMP LOCKSTEP_CUDA LOCKSTEP_ROCM LOCKSTEP_PACKAGES MICROMAMBA
+SETUP := $(foreach name,$(SETUP_VARIABLES),$(name)='$($(name))') scripts/setup.sh
 ifneq ($(filter-out clean,$(or $(MAKECMDGOALS),all)),)
-ifneq ($(shell scripts/setup.sh '$(TOOLCHAIN)' >&2 && echo ready),ready)
+ifneq ($(shell $(SETUP) '$(TOOLCHAIN)' >&2 && echo ready),ready)
 $(error set-up failed)
 endif
 endif
@@ -28,7 +31,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvl
 PROJECT_FLAGS = -std=gnu17 -D_GNU_SOURCE -DLOCKSTEP_VERSION='"$(VERSION)"' -I. \
   -isystem $(LLVM)/include $(GLIB_FLAGS)
 GLIB_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags glib-2.0 2>/dev/null))
-LLVM_LIBS := -L$(LLVM)/lib -lLLVM
+LLVM_LIBS := -L$(LLVM)/lib -Wl,-rpath,$(realpath $(LLVM)/lib) -lLLVM
 LDLIBS := -lglib-2.0 -lm
 
 # $(call objects,FILES): the object files of C sources.
