@@ -29,7 +29,8 @@ for kernels; do
   ((kernels <= stock_limit)) || continue
   measure clang "$llvm/clang" "${flags[@]}" -foffload-lto --cuda-path="$toolchain/cuda" \
     -isystem "$toolchain/omp/include" -L "$toolchain/omp/lib" "$work/a.c" -o "$work/a"
-  "$llvm/llvm-link" "$work/a.bc" "$toolchain/omp/lib/libomptarget-nvptx-sm_90.bc" -o "$work/linked.bc"
+  "$llvm/llvm-link" "$work/a.bc" --only-needed --internalize \
+    "$toolchain/omp/lib/libomptarget-nvptx-sm_90.bc" -o "$work/linked.bc"
   measure opt "$llvm/opt" -passes=openmp-opt "$work/linked.bc" -o "$work/out.bc"
 done
 
