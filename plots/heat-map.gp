@@ -4,7 +4,7 @@ cell_width = |$columns| > 8 ? 46 : 84
 width = label_width + cell_width * |$columns| + 110
 width = width < 620 ? 620 : width
 top = top - 20
-height = top + 130 + 19 * (|$rows| < 6 ? 6 : |$rows|)
+height = top + 130 + row_height * (|$rows| < 6 ? 6 : |$rows|)
 @OPEN
 @ROWS
 set bmargin at screen py(128)

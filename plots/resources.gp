@@ -1,13 +1,14 @@
 # What the back end reports. $rows: label, then registers and shared bytes for llvm, all and cuda.
-width = 600 + label_width
-height = top + 56 + 19 * |$rows|
+half = bare ? 165 : 300
+width = 2 * half + label_width
+height = top + 56 + row_height * |$rows|
 @OPEN
 @ROWS
 set bmargin at screen py(52)
 set grid xtics ytics ls 5
 set multiplot
 
-set rmargin at screen px(label_width + 270)
+set rmargin at screen px(label_width + half - 30)
 set xrange [0:highest * 1.08]
 set xtics highest > 128 ? 64 : highest > 64 ? 32 : highest > 32 ? 16 : 8
 set xlabel 'registers a thread'
@@ -16,12 +17,12 @@ plot @ROW_LABELS, $rows using 2:0 ls 1 title 'llvm', $rows using 4:0 ls 2 title 
 
 unset key
 unset label
-set lmargin at screen px(label_width + 300)
+set lmargin at screen px(label_width + half)
 set rmargin at screen 1 - px(20)
 set ytics 1 format ''
 set xrange [-0.6:17]
-set xtics ('0' 0, '16' 4, '256' 8, '4 Ki' 12, '64 Ki' 16)
-set xlabel 'shared memory, bytes a block'
+set xtics ('0' 0, '32' 5, '1 Ki' 10, '32 Ki' 15)
+set xlabel 'shared bytes a block'
 place(bytes) = log(bytes + (bytes == 0)) / log(2)
 plot for [i = 1:3] $rows using (place(column(2 * i + 1))):0 ls i
 unset multiplot

@@ -1,12 +1,12 @@
 # Each kernel against llvm. $rows: label, llvm/all, its interval's two ends, llvm/cuda, a note.
-width = 560 + label_width
-height = top + 56 + 19 * |$rows|
+width = (bare ? 330 : 560) + label_width
+height = top + 56 + row_height * |$rows|
 @OPEN
 @ROWS
 @RATIO_AXIS
 set bmargin at screen py(52)
 set rmargin at screen 1 - px(62)
-set xlabel sprintf("%s, llvm over the variant (higher is better)", measure)
+set label 1 sprintf(ratio_label, measure, "llvm") at screen 0.5, screen py(14) center
 set arrow 2 from graph 0, first |$rows| - 1.5 to graph 1, first |$rows| - 1.5 nohead ls 5
 set errorbars 0.6
 plot @ROW_LABELS, \

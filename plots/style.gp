@@ -24,6 +24,7 @@ set key reverse Left samplen 1.5 vertical
 # Lengths are in pixels. A script sets width and height and then does @OPEN.
 top = bare ? 30 : 74
 label_width = 20 + 7.4 * longest
+row_height = bare ? 15 : 19
 px(x) = x * 1.0 / width
 py(y) = y * 1.0 / height
 OPEN = "load 'open.gp'"
@@ -35,6 +36,7 @@ ROW_LABELS = "$rows using (NaN):0:ytic(1) notitle"
 
 # A logarithmic axis of ratios that holds 1 and all the data.
 RATIO_AXIS = "load 'ratio-axis.gp'"
+ratio_label = bare ? "%s, %s / variant" : "%s, %s / variant (higher is better)"
 
 # Small panels, one for each line of $panels, `across` in a row.
 PANELS = "down = (|$panels| + across - 1) / across; height = top + 26 + down * panel_height"

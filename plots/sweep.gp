@@ -1,7 +1,8 @@
 # A measure against size. $panels: kernels. $points: panel, elements, llvm, all, cuda.
 across = |$panels| < 2 ? 1 : |$panels| == 2 || |$panels| == 4 ? 2 : |$panels| < 10 ? 3 : 4
-width = across < 3 ? 620 : 34 + 230 * across
-panel_height = across < 3 ? 240 : 180
+across = bare && across > 2 ? 2 : across
+width = bare ? 450 : across < 3 ? 620 : 34 + 230 * across
+panel_height = bare ? 150 : across < 3 ? 240 : 180
 @PANELS
 @OPEN
 set label 103 'elements' at screen 0.5, screen py(12) center

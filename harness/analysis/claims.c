@@ -60,8 +60,12 @@ char *format_fact(const json_t *value) {
 
 static void grid_outcome(Grid *grid, const Claim *claim, const Facts *facts) {
   g_autofree char *value = format_fact(json_object_get(facts->values, claim->fact));
-  grid_cell(grid, "%s", value ? value : "-");
-  grid_text(grid, outcome_names[claim_outcome(claim, facts)]);
+  Outcome outcome = claim_outcome(claim, facts);
+  if (outcome == CLAIM_FAILED && g_ascii_strtod(value, NULL) == claim->bound)
+    grid_cell(grid, "%g", facts_number(facts, claim->fact)); /* a near miss, rounded away */
+  else
+    grid_cell(grid, "%s", value ? value : "-");
+  grid_text(grid, outcome_names[outcome]);
 }
 
 Grid *claims_grid(const Facts *facts, const Facts *published) {
