@@ -58,7 +58,8 @@ static void explain(const char *text, size_t size, const json_error_t *cause, GE
   else if (size > 3 && (!text[1] || !text[2] || !text[3]) && memchr(text, '{', 5))
     fail(error, "the file is UTF-16 or UTF-32: save it as UTF-8");
   else if (*first != '{' && *first != '[')
-    fail(error, "not a Lockstep results file: it is not JSON");
+    fail(error, "not JSON, and so not a Lockstep results file: line %d: %s", cause->line,
+         cause->text);
   else if (json_error_code(cause) == json_error_premature_end_of_input ||
            (json_error_code(cause) == json_error_invalid_syntax && (size_t)cause->position == size))
     fail(error, "the file is truncated: it ends in line %d", cause->line);
