@@ -10,26 +10,18 @@ echo '#include <stdio.h>'
 for ((k = 0; k < $1; k++)); do
   type=${types[k % 4]}
   cat <<EOF
-static inline $type term$k(int x, int i) { return (x * $((k + 3)) + i) % $((k % 89 + 7)); }
-int kernel$k(const int *x, int n) {
+long kernel$k(const int *x, int n) {
   $type s = 5;
 #pragma omp target teams distribute parallel for reduction(${clauses[k % 3]} : s) map(to : x[0 : n])
   for (int i = 0; i < n; i++) {
-    $type v = term$k(x[i], i);
+    $type v = x[i] * $((k % 89 + 2)) - $k;
     ${steps[k % 3]};
   }
-  $type found = s;
-  s = 5;
-#pragma clang loop vectorize(disable) unroll(disable)
-  for (int i = 0; i < n; i++) {
-    $type v = term$k(x[i], i);
-    ${steps[k % 3]};
-  }
-  return found != s;
+  return s;
 }
 EOF
 done
-echo 'int (*kernels[])(const int *, int) = {'
+echo 'long (*kernels[])(const int *, int) = {'
 seq -f '  kernel%.0f,' 0 $(($1 - 1))
 cat <<EOF
 };
@@ -37,8 +29,14 @@ int main(void) {
   int x[500], wrong = 0;
   for (int i = 0; i < 500; i++)
     x[i] = i * 7 % 101;
-  for (int k = 0; k < $1; k++)
-    wrong += kernels[k](x, 500);
+  for (int k = 0; k < $1; k++) {
+    long s = 5;
+    for (int i = 0; i < 500; i++) {
+      long v = x[i] * (k % 89 + 2) - k;
+      k % 3 == 0 ? (${steps[0]}) : k % 3 == 1 ? (${steps[1]}) : (${steps[2]});
+    }
+    wrong += kernels[k](x, 500) != s;
+  }
   puts(wrong ? "FAIL" : "PASS");
   return wrong != 0;
 }

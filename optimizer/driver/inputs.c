@@ -112,7 +112,7 @@ static void scan_archive(GBytes *archive, DeviceInput member, GPtrArray *inputs)
 typedef struct {
   Words *folders;
   bool whole_archive, only_static;
-  GHashTable *seen;
+  GHashTable *seen, *pending;
   GPtrArray *inputs;
 } Scan;
 
@@ -120,9 +120,12 @@ static void scan_file(Scan *scan, const char *path) {
   g_autofree char *key = g_strdup_printf("%d%s", scan->whole_archive, path);
   if (!g_hash_table_add(scan->seen, g_strdup(key)))
     return;
-  g_autoptr(GBytes) bytes = read_if_regular(path);
+  const char *binaries = g_hash_table_lookup(scan->pending, path);
+  g_autoptr(GBytes) bytes = read_if_regular(binaries ?: path);
   DeviceInput origin = {.file = g_intern_string(path)};
-  if (starts_with(bytes, ARMAG) || starts_with(bytes, THIN_ARMAG)) {
+  if (binaries) {
+    offload_unpack(bytes, &origin, scan->inputs);
+  } else if (starts_with(bytes, ARMAG) || starts_with(bytes, THIN_ARMAG)) {
     origin.optional = !scan->whole_archive;
     scan_archive(bytes, origin, scan->inputs);
   } else {
@@ -166,12 +169,13 @@ static void note_mode(Scan *scan, const char *word) {
     scan->only_static = g_strv_contains(to_static, flag);
 }
 
-GPtrArray *find_device_inputs(const Words *linker) {
+GPtrArray *find_device_inputs(const Words *linker, GHashTable *pending) {
   elf_version(EV_CURRENT);
   g_autoptr(Words) folders = words_new();
   g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   Scan scan = {.folders = folders,
                .seen = seen,
+               .pending = pending,
                .inputs = g_ptr_array_new_with_free_func((GDestroyNotify)device_input_free)};
   const char *value;
   for (unsigned i = 1; i < linker->len; i++)

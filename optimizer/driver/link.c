@@ -3,20 +3,16 @@
 #include "optimizer/driver/link.h"
 
 #include "common/error.h"
+#include "common/output.h"
 #include "common/tree.h"
 #include "optimizer/driver/host.h"
 #include "optimizer/driver/inputs.h"
+#include "optimizer/driver/jobs.h"
 #include "optimizer/driver/scratch.h"
 #include "optimizer/driver/tools.h"
 
 #include <jansson.h>
 #include <stdlib.h>
-
-const char *job_output(const Words *job) {
-  guint index;
-  bool found = g_ptr_array_find_with_equal_func((Words *)job, "-o", g_str_equal, &index);
-  return found ? word_at(job, index + 1) : NULL;
-}
 
 const char *runtime_folder(void) {
   g_autofree char *real = realpath(toolchain_path("omp/lib"), NULL);
@@ -129,12 +125,18 @@ static void add_host_object(Words *linker, const DeviceResults *results, LinkSet
   }
 }
 
+static void save_output(const char *path, GBytes *bytes) {
+  g_autoptr(GError) error = NULL;
+  if (!write_output(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), &error))
+    die(1, "%s", error->message);
+}
+
 /* The first architecture goes to FILE, and any other to FILE.ARCH. */
 static void save_device_ir(const char *file, const GPtrArray *images) {
   for (unsigned i = 0; i < images->len; i++) {
     const Image *image = images->pdata[i];
     g_autofree char *path = g_strconcat(file, i ? "." : NULL, image->target.arch, NULL);
-    write_file(path, image->bitcode);
+    save_output(path, image->bitcode);
   }
   if (images->len == 0)
     warn("there is no device code, so '%s' was not written", file);
@@ -144,12 +146,13 @@ static void save_report(const Options *options, GBytes *report) {
   if (options->optimizer != OPTIMIZER_LOCKSTEP)
     warn("only --lockstep-optimizer=lockstep makes a report");
   else if (options->report_file)
-    write_file(options->report_file, report);
+    save_output(options->report_file, report);
   else
     fwrite(g_bytes_get_data(report, NULL), 1, g_bytes_get_size(report), stderr);
 }
 
 static void run_linker(const Words *linker) {
+  tool_await();
   int status = tool_run(linker, (RunOptions){0});
   if (status != 0)
     die(status, "linker command failed with exit code %d (use -v to see invocation)", status);
@@ -159,14 +162,14 @@ static bool is_relocatable(const Words *linker) {
   return words_contain(linker, "-r") || words_contain(linker, "--relocatable");
 }
 
-int link_program(const Options *options, const Words *job) {
+int link_program(const Options *options, const Words *job, GHashTable *pending) {
   g_autoptr(Words) wrapper = words_new(), linker = words_new();
   split_job(job, wrapper, linker);
   if (is_relocatable(linker)) { /* the device code stays in the object, for the final link */
     run_linker(linker);
     return 0;
   }
-  g_autoptr(GPtrArray) inputs = find_device_inputs(linker);
+  g_autoptr(GPtrArray) inputs = find_device_inputs(linker, pending);
   g_autoptr(GPtrArray) programs = choose_device_programs(inputs, linker);
 
   g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func((GDestroyNotify)image_free);

@@ -3,12 +3,10 @@
 
 #include "optimizer/driver/options.h"
 
-/* Does a job that Clang planned for its linker wrapper or for the linker. Returns the exit status.
+/* Does a job that Clang planned for its linker wrapper or for the linker. `pending` is from
+ * run_compile_jobs(). Returns the exit status.
  */
-int link_program(const Options *options, const Words *job);
-
-/* The file that a job writes, or NULL. */
-const char *job_output(const Words *job);
+int link_program(const Options *options, const Words *job, GHashTable *pending);
 
 /* The folder of libomp and libomptarget, by a path that outlives a build folder. */
 const char *runtime_folder(void);

@@ -1,11 +1,10 @@
 /* lockstep-cc and lockstep-c++. Clang reads the command line and compiles, leaving unoptimized
    device bitcode in each object. When there is something to link, we ask Clang for its list of
    jobs (-###), run the compile jobs as they are, and do the link job ourselves. */
+#include "optimizer/driver/jobs.h"
 #include "optimizer/driver/link.h"
 #include "optimizer/driver/scratch.h"
 #include "optimizer/driver/tools.h"
-
-#include <unistd.h>
 
 static bool has_any(const Words *words, const char *const *flags) {
   for (; *flags; flags++)
@@ -39,78 +38,11 @@ static Words *clang_command(const Options *options) {
   if (offloads(
           options->clang)) /* GNU ld takes 0.4 s to read the symbols of libomptarget's libraries */
     words_add(command, "-fuse-ld=lld");
+  words_add(command, "-Wno-unknown-cuda-version"); /* set-up has tried its ptxas */
   words_add(command, "-isystem", toolchain_path("omp/include"), "-L", runtime_folder());
   words_add(command, "--end-no-unused-arguments");
   words_add_all(command, options->clang);
   return command;
-}
-
-static bool lacks_job_input(const Words *job, const Words *missing) {
-  for (unsigned i = 0; i < job->len; i++)
-    for (unsigned j = 0; j < missing->len; j++)
-      if (strstr(word_at(job, i), word_at(missing, j)))
-        return true;
-  return false;
-}
-
-/* Like Clang, goes on after a failure with the jobs that do not depend on it. */
-static int run_compile_jobs(const GPtrArray *jobs) {
-  g_autoptr(Words) missing = words_new();
-  int result = 0;
-  for (unsigned i = 0; i < jobs->len; i++) {
-    const Words *job = jobs->pdata[i];
-    int status = lacks_job_input(job, missing) ? result : tool_run(job, (RunOptions){0});
-    if (status != 0 && job_output(job))
-      words_add(missing, job_output(job));
-    result = result ?: status;
-  }
-  return result;
-}
-
-/* Splits what -### printed into jobs and messages. The banner is shown only for -v. */
-static void parse_jobs(const char *text, bool verbose, GPtrArray *jobs, GString *messages) {
-  bool in_banner = true;
-  while (*text) {
-    if (g_str_has_prefix(text, " \"")) {
-      Words *job = words_new();
-      text = words_parse(job, text, '\n');
-      g_ptr_array_add(jobs, job);
-      continue;
-    }
-    size_t length = strcspn(text, "\n");
-    g_autofree char *line = g_strndup(text, length);
-    in_banner = in_banner && !strstr(line, "warning: ");
-    bool banner = in_banner || g_regex_match_simple("^(Target|Thread model|InstalledDir): |"
-                                                    "clang version [0-9]",
-                                                    line, 0, 0);
-    if ((verbose || !banner) && !g_str_equal(line, " (in-process)"))
-      g_string_append_printf(messages, "%s\n", line);
-    text += length + (text[length] != 0);
-  }
-}
-
-static bool is_link_job(const Words *job) {
-  return words_value(job, "--linker-path=") || words_contain(job, "--eh-frame-hdr");
-}
-
-/* The jobs of a command that ends in a link. NULL for any other, and for one that Clang rejects. */
-static GPtrArray *plan_jobs(const Words *command, bool verbose) {
-  g_autoptr(Words) query = words_new();
-  words_add(query, word_at(command, 0), "-###");
-  if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM") ?: "dumb", "dumb") != 0)
-    words_add(query, "-fcolor-diagnostics");
-  words_add_vector(query, (const char *const *)command->pdata + 1);
-  g_autofree char *out = NULL, *err = NULL;
-  if (tool_run(query, (RunOptions){.out = &out, .err = &err}) != 0)
-    return NULL;
-  g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-  g_autoptr(GString) messages = g_string_new(NULL);
-  parse_jobs(err, verbose, jobs, messages);
-  if (jobs->len == 0 || !is_link_job(jobs->pdata[jobs->len - 1]))
-    return NULL;
-  fputs(out, stdout);
-  fputs(messages->str, stderr);
-  return g_steal_pointer(&jobs);
 }
 
 static int drive(const Options *options) {
@@ -130,8 +62,9 @@ static int drive(const Options *options) {
     return tool_run(command, (RunOptions){0});
   if (verbose)
     tools_show_commands();
-  g_autoptr(Words) link_job = g_ptr_array_steal_index(jobs, jobs->len - 1);
-  return run_compile_jobs(jobs) ?: link_program(options, link_job);
+  g_autoptr(GHashTable) pending = g_hash_table_new(g_str_hash, g_str_equal);
+  return run_compile_jobs(jobs, pending)
+             ?: link_program(options, jobs->pdata[jobs->len - 1], pending);
 }
 
 int main(int argc G_GNUC_UNUSED, char **argv) {

@@ -44,6 +44,7 @@ static void check_input(const DeviceInput *input) {
 }
 
 static char *trace_host_link(const Words *linker) {
+  tool_await();
   g_autoptr(Words) trial = words_new();
   words_add_all(trial, linker);
   words_add(trial, "-o", scratch_path("trial"), "--trace", "--trace", "--strip-all",

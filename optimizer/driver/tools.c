@@ -12,7 +12,14 @@
 /* Longer command lines go through a response file. Linux guarantees twice as much. */
 enum { MAX_COMMAND_BYTES = 64 * 1024 };
 
+static const GSpawnFlags SPAWN_FLAGS =
+    G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN;
+
 static bool showing_commands;
+static struct {
+  GPid process;
+  const char *tool;
+} background;
 
 void tools_show_commands(void) { showing_commands = true; }
 
@@ -28,38 +35,59 @@ const char *toolchain_path(const char *format, ...) {
 
 static void end_with_parent(void *unused G_GNUC_UNUSED) { prctl(PR_SET_PDEATHSIG, SIGTERM); }
 
-static Words *shorten(const Words *command) {
+/* Prints the command if asked to, and returns one that is short enough to run. */
+static Words *prepare(const Words *command, bool listed) {
+  static unsigned response_files;
   g_autofree char *arguments = words_quote(command, 1);
+  if (showing_commands && listed)
+    fprintf(stderr, " \"%s\"%s\n", word_at(command, 0), arguments);
+  fflush(NULL);
   Words *result = words_new();
   if (strlen(arguments) <= MAX_COMMAND_BYTES) {
     words_add_all(result, command);
     return result;
   }
   g_autoptr(GBytes) text = g_bytes_new_static(arguments, strlen(arguments));
-  write_file(scratch_path("arguments"), text);
+  const char *path = scratch_path("arguments%u", response_files++);
+  write_file(path, text);
   words_add(result, word_at(command, 0));
-  words_add_format(result, "@%s", scratch_path("arguments"));
+  words_add_format(result, "@%s", path);
   return result;
 }
 
+static int exit_status(const char *tool, int status) {
+  if (WIFSIGNALED(status) && WTERMSIG(status) != SIGPIPE)
+    die(128 + WTERMSIG(status), "%s ended on a signal: %s", tool, g_strsignal(WTERMSIG(status)));
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + SIGPIPE;
+}
+
 int tool_run(const Words *command, RunOptions options) {
-  if (showing_commands && !options.unlisted) {
-    g_autofree char *line = words_quote(command, 0);
-    fprintf(stderr, "%s\n", line);
-  }
-  g_autoptr(Words) words = shorten(command);
+  g_autoptr(Words) words = prepare(command, !options.unlisted);
   g_autoptr(GError) error = NULL;
   int status;
-  fflush(NULL);
-  if (!g_spawn_sync(options.folder, (char **)words->pdata, NULL,
-                    G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN |
-                        G_SPAWN_LEAVE_DESCRIPTORS_OPEN,
-                    end_with_parent, NULL, options.out, options.err, &status, &error))
+  if (!g_spawn_sync(options.folder, (char **)words->pdata, NULL, SPAWN_FLAGS, end_with_parent, NULL,
+                    options.out, options.err, &status, &error))
     die(1, "%s", error->message);
-  if (WIFSIGNALED(status) && WTERMSIG(status) != SIGPIPE)
-    die(128 + WTERMSIG(status), "%s ended on a signal: %s", word_at(command, 0),
-        g_strsignal(WTERMSIG(status)));
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + SIGPIPE;
+  return exit_status(word_at(command, 0), status);
+}
+
+void tool_start(const Words *command) {
+  tool_await();
+  g_autoptr(Words) words = prepare(command, true);
+  g_autoptr(GError) error = NULL;
+  if (!g_spawn_async(NULL, (char **)words->pdata, NULL, SPAWN_FLAGS | G_SPAWN_DO_NOT_REAP_CHILD,
+                     end_with_parent, NULL, &background.process, &error))
+    die(1, "%s", error->message);
+  background.tool = g_intern_string(word_at(command, 0));
+}
+
+void tool_await(void) {
+  int status = 0;
+  if (background.process)
+    waitpid(background.process, &status, 0);
+  background.process = 0;
+  if (status != 0)
+    exit(exit_status(background.tool, status));
 }
 
 void tool_require(const Words *command, RunOptions options) {

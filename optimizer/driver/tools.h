@@ -22,6 +22,12 @@ int tool_run(const Words *command, RunOptions options);
 /* Runs a tool, and exits with its status if it fails. */
 void tool_require(const Words *command, RunOptions options);
 
+/* Starts a tool in the background, once the one that was there has ended. */
+void tool_start(const Words *command);
+
+/* Waits for the background tool, if there is one, and exits with its status if it failed. */
+void tool_await(void);
+
 GBytes *read_file(const char *path);
 void write_file(const char *path, GBytes *bytes);
 

@@ -63,7 +63,7 @@ char *words_quote(const Words *words, unsigned first) {
   GString *text = g_string_new(NULL);
   for (unsigned i = first; i < words->len; i++) {
     const char *word = word_at(words, i);
-    const char *quote = i == 0 || !*word || strpbrk(word, " \t\r\n'\"\\") ? "\"" : "";
+    const char *quote = !*word || strpbrk(word, " \t\r\n'\"\\") ? "\"" : "";
     g_string_append_printf(text, " %s", quote);
     for (; *word; word++) {
       if (*word == '"' || *word == '\\')
