@@ -2,6 +2,7 @@
 
 #include "optimizer/driver/tools.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 const char *job_output(const Words *job) {
