@@ -8,7 +8,7 @@ $(SHARE)/plots/%.gp: plots/%.gp
 # the folder HISTORY if there are several.
 PLOTS ?= $(BUILD)/plots
 PLOTTED = $(or $(RESULTS),$(filter-out %/correctness.json %/simulator-speed.json, \
-  $(wildcard results/*.json results/runs/latest.json)))
+  $(wildcard results/*.json)) $(shell ls -t results/runs/*.json 2>/dev/null | head -n 1))
 HISTORY ?= $(if $(RESULTS),,$(if $(word 2,$(wildcard results/runs/*.json)),results/runs))
 
 .PHONY: plots
