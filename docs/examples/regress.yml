@@ -14,10 +14,13 @@ jobs:
       LOCKSTEP_URL: ${{ vars.LOCKSTEP_URL }}
     steps:
       - uses: actions/checkout@v4
+      - run: apt-get update && apt-get install -y git make ca-certificates
+      - uses: mamba-org/setup-micromamba@v2 # Lockstep fetches CUDA 12's ptxas with it
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
       - name: Install Lockstep
         run: |
-          apt-get update
-          apt-get install -y git make ca-certificates
           git clone --depth=1 "$LOCKSTEP_URL" /tmp/lockstep
           make -C /tmp/lockstep install PREFIX=/opt/lockstep
           echo /opt/lockstep/bin >>"$GITHUB_PATH"
