@@ -1,0 +1,7 @@
+/* The subcommands that build and run programs, in the manner of harness/analysis/commands.h. */
+#pragma once
+
+int command_run(int argc, char **argv);
+int command_list(int argc, char **argv);
+int command_check(int argc, char **argv);
+int command_build(int argc, char **argv);

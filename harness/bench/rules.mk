@@ -1,0 +1,33 @@
+# lockstep-bench, what it needs in the tree, and `make bench`.
+BENCH := $(OBJ)/bench.a
+$(BENCH): $(call objects,$(filter-out %/main.c,$(wildcard harness/bench/*.c)))
+$(OBJ)/harness/bench/nvidia.%: FILE_FLAGS += $(CUDA_HEADERS)
+
+PRODUCTS += $(BIN)/lockstep-bench $(addprefix $(SHARE)/,kernels cases commit commit.sh)
+$(BIN)/lockstep-bench: private LDLIBS += -ljansson -lelf
+$(BIN)/lockstep-bench: $(OBJ)/harness/bench/main.o $(OBJ)/harness/timer/cuda_driver.o $(BENCH) \
+  $(ANALYSIS) $(COMMON)
+	$(link)
+
+# Links, so that a new or edited kernel needs no `make`.
+$(SHARE)/kernels: | kernels
+$(SHARE)/cases: | tests/cases
+$(SHARE)/kernels $(SHARE)/cases:
+	@mkdir -p $(@D)
+	@ln -sfn '$(abspath $|)' $@
+
+$(SHARE)/commit.sh: harness/bench/commit.sh
+	@install -D $< $@
+
+.PHONY: $(SHARE)/commit bench
+$(SHARE)/commit:
+	@mkdir -p $(@D)
+	@sh harness/bench/commit.sh . >$@
+
+# BENCH_FLAGS go to `lockstep-bench run`. A wrong result is plotted too, and then fails the target.
+RUNS := results/runs
+bench: all
+	@$(BIN)/lockstep-bench run --cache=$(BUILD)/cache -o $(RUNS)/ $(BENCH_FLAGS); status=$$?; \
+	  [ $$status = 0 ] || [ $$status = 2 ] || exit $$status; \
+	  $(MAKE) --no-print-directory plots RESULTS="$$(ls -t $(RUNS)/run-*.json | head -n 1)" && \
+	  exit $$status

@@ -1,0 +1,92 @@
+#include "harness/bench/variants.h"
+
+#include "common/tree.h"
+#include "harness/analysis/arguments.h"
+#include "harness/bench/child.h"
+
+static const struct {
+  const char *name, *option;
+} llvm_switches[] = {
+    {"spmdization", "spmdization"},
+    {"deglobalization", "deglobalization"},
+    {"state-machine", "state-machine-rewrite"},
+    {"folding", "folding"},
+};
+
+static void variant_free(void *data) {
+  Variant *variant = data;
+  g_free(variant->name);
+  g_free(variant->summary);
+  g_strfreev(variant->flags);
+  g_free(variant->link_flag);
+  g_free(variant);
+}
+
+/* `subject` is appended to both the name and the summary. */
+static Variant *add(GPtrArray *variants, VariantKind kind, const char *name, const char *summary,
+                    const char *subject, const char *flags) {
+  Variant *variant = g_new0(Variant, 1);
+  variant->name = g_strconcat(name, subject, NULL);
+  variant->summary = g_strconcat(summary, subject, NULL);
+  variant->kind = kind;
+  variant->flags = g_strsplit(flags, " ", -1);
+  g_ptr_array_add(variants, variant);
+  return variant;
+}
+
+static GStrv transform_names(void) {
+  g_autofree char *optimizer = tree_path("bin/lockstep-opt");
+  g_autofree char *list = output_of((const char *[]){optimizer, "--list", NULL});
+  if (!list)
+    die(EXIT_USAGE, "'%s --list' failed", optimizer);
+  GStrv names = g_strsplit(list, "\n", -1);
+  for (char **name = names; *name; name++)
+    (*name)[strcspn(*name, " \t")] = '\0';
+  return names;
+}
+
+static char *disabling(const char *transforms) {
+  return *transforms ? g_strconcat("--lockstep-disable=", transforms, NULL) : NULL;
+}
+
+static GPtrArray *all_variants(void) {
+  GPtrArray *all = g_ptr_array_new_with_free_func(variant_free);
+  add(all, VARIANT_BASELINE, "none", "-O3 with no OpenMP optimization", "", "")->link_flag =
+      g_strdup("--lockstep-optimizer=none");
+  add(all, VARIANT_BASELINE, "llvm", "stock clang -O3 -foffload-lto", "",
+      "--lockstep-optimizer=llvm");
+  for (size_t i = 0; i < G_N_ELEMENTS(llvm_switches); i++) {
+    g_autofree char *flags = g_strconcat("--lockstep-optimizer=llvm -mllvm -openmp-opt-disable-",
+                                         llvm_switches[i].option, NULL);
+    add(all, VARIANT_BASELINE, "llvm-no-", "stock LLVM without ", llvm_switches[i].name, flags);
+  }
+  add(all, VARIANT_OURS, "all", "Lockstep with every transform", "", "");
+  g_auto(GStrv) names = transform_names();
+  for (char **name = names; *name; name++)
+    add(all, VARIANT_OURS, "no-", "Lockstep without ", *name, "")->link_flag = disabling(*name);
+  for (char **name = names; *name; name++) {
+    g_autofree char *rest = g_strjoinv(",", name + 1);
+    add(all, VARIANT_OURS, "upto-", "Lockstep's pipeline cut after ", *name, "")->link_flag =
+        disabling(rest);
+  }
+  add(all, VARIANT_TWIN, "cuda", "the hand-written CUDA twin", "", "");
+  return all;
+}
+
+static gboolean variant_matches(const void *variant, const void *globs) {
+  return matches_any(globs, ((const Variant *)variant)->name);
+}
+
+GPtrArray *select_variants(const char *globs) {
+  GPtrArray *variants = all_variants();
+  g_auto(GStrv) each = g_strsplit(globs, ",", -1);
+  if (!*each)
+    die(EXIT_USAGE, "--variants needs at least one name");
+  for (char **glob = each; *glob; glob++)
+    if (**glob && !g_ptr_array_find_with_equal_func(variants, *glob, variant_matches, NULL))
+      die(EXIT_USAGE, "unknown variant '%s'; see 'lockstep-bench list'", *glob);
+  for (guint i = variants->len; i--;)
+    if (!variant_matches(variants->pdata[i], globs))
+      g_ptr_array_remove_index(variants, i);
+  return variants;
+}

@@ -1,0 +1,21 @@
+/* The ways of building a kernel. Ours come from `lockstep-opt --list`, so a new transform has its
+   variants with no edit here. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define DEFAULT_VARIANTS "none,llvm,all,no-*,cuda"
+
+typedef enum { VARIANT_BASELINE, VARIANT_OURS, VARIANT_TWIN } VariantKind;
+
+typedef struct {
+  char *name, *summary;
+  VariantKind kind;
+  GStrv flags;     /* for compiling and for linking */
+  char *link_flag; /* one more for linking alone, or NULL */
+} Variant;
+
+/* The variants that match a comma-separated list of globs, in their standard order. Exits if a glob
+   matches none. */
+GPtrArray *select_variants(const char *globs);
