@@ -51,6 +51,7 @@ static int drive(const Options *options) {
   if (offloads(options->clang)) {
     words_add(command, "--start-no-unused-arguments", "-foffload-lto");
     if (options->optimizer != OPTIMIZER_LLVM) {
+      words_add(command, "-mllvm", "-openmp-opt-disable"); /* on the host, where it is quadratic */
       add_device_flags(command, options, "nvptx64-nvidia-cuda");
       add_device_flags(command, options, "amdgcn-amd-amdhsa");
     }

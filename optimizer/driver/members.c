@@ -67,6 +67,8 @@ static GHashTable *traced_names(const char *trace) {
 }
 
 static bool host_takes(GHashTable *traced, const DeviceInput *input) {
+  if (!input->optional)
+    return true;
   g_autofree char *archive = g_path_get_basename(input->file);
   g_autofree char *member = g_path_get_basename(input->member);
   g_autofree char *gnu = g_strdup_printf("(%s)%s", archive, member);
@@ -168,16 +170,25 @@ static void program_free(DeviceProgram *program) {
   g_free(program);
 }
 
-static DeviceProgram *program_for(GPtrArray *programs, Target target) {
+/* Code for "gfx90a" also serves "gfx90a:xnack+". */
+static bool serves(const char *arch, const char *wanted) {
+  const char *rest = after_prefix(wanted, arch);
+  return rest && (*rest == 0 || *rest == ':');
+}
+
+static void add_architecture(GPtrArray *programs, Target target) {
   for (unsigned i = 0; i < programs->len; i++) {
     DeviceProgram *program = programs->pdata[i];
-    if (g_str_equal(program->target.arch, target.arch))
-      return program;
+    if (serves(target.arch, program->target.arch))
+      return;
+    if (serves(program->target.arch, target.arch)) {
+      program->target = target;
+      return;
+    }
   }
   DeviceProgram *program = g_new(DeviceProgram, 1);
   *program = (DeviceProgram){target, g_ptr_array_new()};
   g_ptr_array_add(programs, program);
-  return program;
 }
 
 static bool has_optional(const GPtrArray *inputs) {
@@ -187,30 +198,57 @@ static bool has_optional(const GPtrArray *inputs) {
   return false;
 }
 
-/* As in Clang, objects decide the architectures. Where none has device code, archives do. */
-GPtrArray *choose_device_programs(const GPtrArray *inputs, const Words *linker) {
-  GPtrArray *programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
+static bool has_kernel(const DeviceInput *input) {
+  check_input(input);
+  g_autoptr(LLVMContext) context = context_new();
+  g_autoptr(GPtrArray) symbols =
+      module_symbols(module_open(context, input->bitcode, device_input_name(input)));
+  for (unsigned i = 0; i < symbols->len; i++)
+    if (is_kernel(symbols->pdata[i]))
+      return true;
+  return false;
+}
+
+/* libomptarget would find a kernel missing only at run time, and might then use the host. */
+static void check_complete(const DeviceProgram *program, const GPtrArray *inputs,
+                           GHashTable *traced) {
+  g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
+  for (unsigned i = 0; i < program->inputs->len; i++)
+    g_hash_table_add(present, (char *)device_input_name(program->inputs->pdata[i]));
   for (unsigned i = 0; i < inputs->len; i++) {
     const DeviceInput *input = inputs->pdata[i];
-    if (!input->optional)
-      program_for(programs, input->target);
+    const char *name = device_input_name(input), *arch = program->target.arch;
+    if (!g_hash_table_contains(present, name) && host_takes(traced, input) && has_kernel(input))
+      die(1, "%s has kernels for %s but not for %s, as other files do; compile it with "
+             "--offload-arch=%s", name, input->target.arch, arch, arch);
   }
-  unsigned from_objects = programs->len;
-  for (unsigned i = 0; i < inputs->len; i++)
-    g_ptr_array_add(program_for(programs, ((DeviceInput *)inputs->pdata[i])->target)->inputs,
-                    inputs->pdata[i]);
-  g_ptr_array_set_size(programs, (int)(from_objects ?: programs->len));
+}
 
+static void fill(DeviceProgram *program, const GPtrArray *inputs, GHashTable *traced) {
+  for (unsigned i = 0; i < inputs->len; i++) {
+    DeviceInput *input = inputs->pdata[i];
+    if (serves(input->target.arch, program->target.arch)) {
+      check_input(input);
+      g_ptr_array_add(program->inputs, input);
+    }
+  }
+  check_complete(program, inputs, traced);
+  if (has_optional(program->inputs))
+    drop_unneeded(program, traced);
+}
+
+/* As in Clang, objects decide the architectures. Where none has device code, archives do. */
+GPtrArray *choose_device_programs(const GPtrArray *inputs, const Words *linker) {
   g_autofree char *trace = has_optional(inputs) ? trace_host_link(linker) : NULL;
   g_autoptr(GHashTable) traced = traced_names(trace ?: "");
-  for (unsigned i = programs->len; i-- > 0;) {
-    DeviceProgram *program = programs->pdata[i];
-    for (unsigned j = 0; j < program->inputs->len; j++)
-      check_input(program->inputs->pdata[j]);
-    if (has_optional(program->inputs))
-      drop_unneeded(program, traced);
-    if (program->inputs->len == 0)
-      g_ptr_array_remove_index(programs, i);
-  }
+  GPtrArray *programs = g_ptr_array_new_with_free_func((GDestroyNotify)program_free);
+  for (int optional = 0; optional <= 1 && programs->len == 0; optional++)
+    for (unsigned i = 0; i < inputs->len; i++) {
+      const DeviceInput *input = inputs->pdata[i];
+      if (input->optional == optional && host_takes(traced, input))
+        add_architecture(programs, input->target);
+    }
+  for (unsigned i = 0; i < programs->len; i++)
+    fill(programs->pdata[i], inputs, traced);
   return programs;
 }
