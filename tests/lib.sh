@@ -1,5 +1,8 @@
 # Functions for every test. SELF is the test's file, HERE its folder, ROOT the checkout.
 
+# The trace goes to the log even where a test redirects standard error.
+exec {BASH_XTRACEFD}>&2
+
 # omp_cc ARG...: compiles OpenMP for $ARCH.
 omp_cc() { lockstep-cc -O3 -fopenmp --offload-arch="${ARCH:-sm_90}" "$@" -lm; }
 

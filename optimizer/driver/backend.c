@@ -90,15 +90,10 @@ static GBytes *generate_code(LLVMModuleRef module, Target target, LinkSettings s
 }
 
 void lower_constructors(LLVMModuleRef module, Target target) {
-  LLVMValueRef lists[] = {LLVMGetNamedGlobal(module, "llvm.global_ctors"),
-                          LLVMGetNamedGlobal(module, "llvm.global_dtors")};
-  if (target_is_amd(target) || !(lists[0] || lists[1]))
+  if (target_is_amd(target))
     return;
   g_autoptr(LLVMTargetMachine) machine = machine_new(target);
   module_run_passes(module, "nvptx-lower-ctor-dtor", machine);
-  for (unsigned i = 0; i < G_N_ELEMENTS(lists); i++)
-    if (lists[i])
-      LLVMDeleteGlobal(lists[i]);
 }
 
 Image *compile_image(LLVMModuleRef module, Target target, LinkSettings settings) {

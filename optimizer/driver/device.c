@@ -67,12 +67,25 @@ static GBytes *read_runtime(Target target) {
   return read_file(path);
 }
 
+/* LLVM 19's NVPTX runtime calls these two for `critical`, and never defines them. */
+static void supply_critical_locks(LLVMModuleRef runtime) {
+  static const char *const pairs[][2] = {
+{"_ZN4impl15setCriticalLockEP10omp_lock_t", "omp_set_lock"},
+{"_ZN4impl17unsetCriticalLockEP10omp_lock_t", "omp_unset_lock"}};
+  for (unsigned i = 0; i < G_N_ELEMENTS(pairs); i++) {
+    LLVMValueRef missing = LLVMGetNamedFunction(runtime, pairs[i][0]);
+    if (missing && LLVMIsDeclaration(missing))
+      LLVMReplaceAllUsesWith(missing, LLVMGetNamedFunction(runtime, pairs[i][1]));
+  }
+}
+
 /* The linker reads and copies a linkonce function only if something refers to it. The variables
    that libomptarget writes come in any case, through llvm.used. */
 static void link_runtime(LLVMModuleRef module, LLVMModuleRef runtime) {
   for (LLVMValueRef f = LLVMGetFirstFunction(runtime); f; f = LLVMGetNextFunction(f))
     if (is_internalizable(f))
       LLVMSetLinkage(f, LLVMLinkOnceAnyLinkage);
+  supply_critical_locks(runtime);
   module_link(module, runtime, "LLVM's device runtime");
 }
 

@@ -1,0 +1,17 @@
+// `critical` links and runs, although LLVM 19's NVPTX runtime lacks the functions that it calls.
+// RUN: for optimizer in lockstep none; do
+// RUN:   omp_cc "$SELF" --lockstep-optimizer=$optimizer -o prog
+// RUN:   lockstep-sim ./prog | grep -x 48
+// RUN: done
+#include <stdio.h>
+
+int main(void) {
+  int count = 0;
+#pragma omp target parallel for num_threads(32) map(count)
+  for (int i = 0; i < 48; i++) {
+#pragma omp critical
+    count++;
+  }
+  printf("%d\n", count);
+  return 0;
+}
