@@ -70,8 +70,8 @@ static GBytes *read_runtime(Target target) {
 /* LLVM 19's NVPTX runtime calls these two for `critical`, and never defines them. */
 static void supply_critical_locks(LLVMModuleRef runtime) {
   static const char *const pairs[][2] = {
-{"_ZN4impl15setCriticalLockEP10omp_lock_t", "omp_set_lock"},
-{"_ZN4impl17unsetCriticalLockEP10omp_lock_t", "omp_unset_lock"}};
+      {"_ZN4impl15setCriticalLockEP10omp_lock_t", "omp_set_lock"},
+      {"_ZN4impl17unsetCriticalLockEP10omp_lock_t", "omp_unset_lock"}};
   for (unsigned i = 0; i < G_N_ELEMENTS(pairs); i++) {
     LLVMValueRef missing = LLVMGetNamedFunction(runtime, pairs[i][0]);
     if (missing && LLVMIsDeclaration(missing))

@@ -49,7 +49,8 @@ static void split_job(const Words *job, Words *wrapper, Words *linker) {
 static void add_runtime_path(Words *linker) {
   for (unsigned i = 1; i < linker->len; i++) {
     const char *word = word_at(linker, i);
-    if (g_str_has_prefix(word, "-lomp") || strstr(word, "/libomp")) {
+    if (g_str_has_prefix(word, "-lomp") || g_str_equal(word, "-lgomp") ||
+        g_str_equal(word, "-liomp5") || strstr(word, "/libomp")) {
       g_ptr_array_insert(linker, 1, g_strdup("--enable-new-dtags"));
       words_add(linker, "-rpath", runtime_folder());
       return;

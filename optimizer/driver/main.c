@@ -26,7 +26,7 @@ static void add_device_flags(Words *command, const Options *options, const char 
     words_add(command, to_device, "-Xclang=-Rpass=^$");
 }
 
-/* What the user's flags may override goes before them; search paths go after theirs. */
+/* Our flags go first, so that the user's override them. */
 static Words *clang_command(const Options *options) {
   Words *command = words_new();
   bool cxx = strstr(g_get_prgname(), "++");

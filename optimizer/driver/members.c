@@ -219,8 +219,10 @@ static void check_complete(const DeviceProgram *program, const GPtrArray *inputs
     const DeviceInput *input = inputs->pdata[i];
     const char *name = device_input_name(input), *arch = program->target.arch;
     if (!g_hash_table_contains(present, name) && host_takes(traced, input) && has_kernel(input))
-      die(1, "%s has kernels for %s but not for %s, as other files do; compile it with "
-             "--offload-arch=%s", name, input->target.arch, arch, arch);
+      die(1,
+          "%s has kernels for %s but not for %s, as other files do; compile it with "
+          "--offload-arch=%s",
+          name, input->target.arch, arch, arch);
   }
 }
 
