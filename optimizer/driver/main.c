@@ -26,11 +26,7 @@ static void add_device_flags(Words *command, const Options *options, const char 
     words_add(command, to_device, "-Xclang=-Rpass=^$");
 }
 
-/* Our flags go first, so that the user's override them. */
-static Words *clang_command(const Options *options) {
-  Words *command = words_new();
-  bool cxx = strstr(g_get_prgname(), "++");
-  words_add(command, toolchain_path("llvm/bin/%s", cxx ? "clang++" : "clang"));
+static void add_default_flags(Words *command, const Options *options) {
   words_add(command, "--start-no-unused-arguments");
   words_add_format(command, "--cuda-path=%s", toolchain_path("cuda"));
   if (!words_value(options->clang, "--rocm-") && !words_value(options->clang, "--hip-device-lib"))
@@ -41,22 +37,37 @@ static Words *clang_command(const Options *options) {
   words_add(command, "-Wno-unknown-cuda-version"); /* set-up has tried its ptxas */
   words_add(command, "-isystem", toolchain_path("omp/include"), "-L", runtime_folder());
   words_add(command, "--end-no-unused-arguments");
-  words_add_all(command, options->clang);
+}
+
+static void add_offload_flags(Words *command, const Options *options) {
+  words_add(command, "--start-no-unused-arguments", "-foffload-lto");
+  if (options->optimizer != OPTIMIZER_LLVM) {
+    words_add(command, "-mllvm",
+              "-openmp-opt-disable"); /* on the host too, where it is quadratic */
+    add_device_flags(command, options, "nvptx64-nvidia-cuda");
+    add_device_flags(command, options, "amdgcn-amd-amdhsa");
+  }
+  words_add(command, "--end-no-unused-arguments");
+}
+
+/* The user's flags override those before them, and not those after. Only files follow "--". */
+static Words *clang_command(const Options *options) {
+  Words *command = words_new();
+  bool cxx = strstr(g_get_prgname(), "++");
+  words_add(command, toolchain_path("llvm/bin/%s", cxx ? "clang++" : "clang"));
+  add_default_flags(command, options);
+  const char *const *word = (const char *const *)options->clang->pdata;
+  for (; *word && !g_str_equal(*word, "--"); word++)
+    words_add(command, *word);
+  if (offloads(options->clang))
+    add_offload_flags(command, options);
+  words_add_vector(command, word);
   return command;
 }
 
 static int drive(const Options *options) {
   static const char *const no_link[] = {"-c", "-E", "-fsyntax-only", "-###", "--version", NULL};
   g_autoptr(Words) command = clang_command(options);
-  if (offloads(options->clang)) {
-    words_add(command, "--start-no-unused-arguments", "-foffload-lto");
-    if (options->optimizer != OPTIMIZER_LLVM) {
-      words_add(command, "-mllvm", "-openmp-opt-disable"); /* on the host, where it is quadratic */
-      add_device_flags(command, options, "nvptx64-nvidia-cuda");
-      add_device_flags(command, options, "amdgcn-amd-amdhsa");
-    }
-    words_add(command, "--end-no-unused-arguments");
-  }
   bool verbose = words_contain(command, "-v") || words_contain(command, "--verbose");
   g_autoptr(GPtrArray) jobs = has_any(command, no_link) ? NULL : plan_jobs(command, verbose);
   if (!jobs)
