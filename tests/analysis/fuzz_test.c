@@ -212,7 +212,8 @@ TEST(commands_on_damaged_files) {
   assert_true(accepted > rounds / 10);
 }
 
-/* Paths stay inside the test's folder. `run` ends with a filter that leaves it nothing to build. */
+/* Paths stay inside the test's folder. A command that builds ends with a filter that leaves it
+ * nothing; twice, in case an option before it lacks its value. */
 TEST(command_lines) {
   static const char *const commands[] = {"show a.json",
                                          "compare a.json a.json",
@@ -224,13 +225,16 @@ TEST(command_lines) {
                                          "tex",
                                          "list",
                                          "run",
+                                         "check",
+                                         "build",
                                          "",
                                          "shw"};
   static const char *const options[] = {
-      "--filter",        "--variants", "--variant", "--format",  "--threshold", "--measure",
-      "--against",       "-o",         "--output",  "--entries", "--points",    "--partial",
-      "--allow-missing", "--help",     "--device",  "--arch",    "--cflags",    "--shard",
-      "--sizes",         "--",         "-",         "--=",       "-\xff",       "-oo"};
+      "--filter",        "--variants", "--variant",  "--format",  "--threshold", "--measure",
+      "--against",       "-o",         "--output",   "--entries", "--points",    "--partial",
+      "--allow-missing", "--help",     "--device",   "--arch",    "--cflags",    "--shard",
+      "--sizes",         "--max-time", "--resident", "--label",   "--jobs",      "--timeout",
+      "--program",       "--",         "-",          "--=",       "-\xff",       "-oo"};
   static const char *const values[] = {"",          "0",     "-1",
                                        "1e999",     "nan",   "5%",
                                        "1/0",       "2/1",   "1/99999999999999999999",
@@ -251,13 +255,15 @@ TEST(command_lines) {
       size_t form = below(random, 5);
       g_strv_builder_add_many(command, form < 3 ? joined : option, form == 3 ? value : NULL, NULL);
     }
-    if (g_str_equal(words, "run"))
+    if (g_strv_contains((const char *[]){"run", "check", "build", NULL}, words))
       g_strv_builder_add_many(command, "--filter=no such kernel", "--filter=no such kernel", NULL);
     run_command(command);
   }
 }
 
 int main(void) {
+  g_autofree char *cache = g_canonicalize_filename("cache", NULL);
+  g_setenv("XDG_CACHE_HOME", cache, true);
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(results_files),
       cmocka_unit_test(commands_on_damaged_files),
