@@ -1,0 +1,81 @@
+/* The library that lockstep-sim preloads. It sees a program's device images before libomptarget
+   does, and passes on those of the simulated architecture: cubins as they are, and AMD code objects
+   as carriers. A real GPU in the same machine is therefore never used. */
+#include "harness/sim/carrier.h"
+
+#include "harness/sim/notes.h"
+#include "harness/sim/protocol.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* libomptarget's __tgt_device_image and __tgt_bin_desc. */
+typedef struct {
+  const char *start, *end;
+  void *entries_begin, *entries_end;
+} DeviceImage;
+
+typedef struct {
+  int32_t image_count;
+  DeviceImage *images;
+  void *entries_begin, *entries_end;
+} Descriptor;
+
+enum { CUDA_OS_ABI = 51, CUDA_12_ABI_VERSION = 7, CUDA_64_BIT_ADDRESSES = 0x400 };
+
+static void make_carrier(DeviceImage *image) {
+  size_t size = (size_t)(image->end - image->start);
+  Elf64_Ehdr *copy = malloc(sizeof *copy + size);
+  if (!copy)
+    abort();
+  memcpy(copy, image->start, sizeof *copy);
+  Elf64_Ehdr *carrier = memcpy(copy + 1, image->start, size);
+  carrier->e_machine = EM_CUDA;
+  carrier->e_flags = CUDA_64_BIT_ADDRESSES | compute_capability(simulated_arch());
+  carrier->e_ident[EI_OSABI] = CUDA_OS_ABI;
+  carrier->e_ident[EI_ABIVERSION] = CUDA_12_ABI_VERSION;
+  carrier->e_ident[CARRIER_MARK_AT] = CARRIER_MARK;
+  image->start = (const char *)carrier;
+  image->end = image->start + size;
+}
+
+static bool is_simulated(const EmbeddedImage *note, const void *image) {
+  const DeviceImage *bounds = image;
+  return !strcmp(note->arch, simulated_arch()) && note->image_size == bounds->end - bounds->start;
+}
+
+static _Noreturn void refuse(void) {
+  fprintf(stderr,
+          "lockstep-sim: error: the program has no %s code that lockstep-cc built, so its target "
+          "regions cannot be simulated\n",
+          simulated_arch());
+  exit(STATUS_REFUSED);
+}
+
+/* libomptarget keeps the descriptor until the program ends, and unregisters it by its entries. */
+__attribute__((visibility("default"))) void __tgt_register_lib(Descriptor *all);
+void __tgt_register_lib(Descriptor *all) {
+  Descriptor *chosen = malloc(sizeof *chosen + all->image_count * sizeof(DeviceImage));
+  if (!chosen)
+    abort();
+  *chosen = (Descriptor){0, (DeviceImage *)(chosen + 1), all->entries_begin, all->entries_end};
+  for (int i = 0; i < all->image_count; i++) {
+    DeviceImage image = all->images[i];
+    if (!find_note(is_simulated, &image))
+      continue;
+    bool amd = ((const Elf64_Ehdr *)image.start)->e_machine == EM_AMDGPU;
+    if (amd != is_amd_arch(simulated_arch()))
+      continue;
+    if (amd)
+      make_carrier(&image);
+    chosen->images[chosen->image_count++] = image;
+  }
+  if (!chosen->image_count)
+    refuse();
+  void *runtime = dlopen("libomptarget.so.19.1", RTLD_NOW | RTLD_NOLOAD);
+  if (!runtime)
+    refuse();
+  ((void (*)(Descriptor *))dlsym(runtime, "__tgt_register_lib"))(chosen);
+}

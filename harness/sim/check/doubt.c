@@ -1,0 +1,121 @@
+#include "harness/sim/check/doubt.h"
+
+#include "harness/sim/ir/module.h"
+#include "harness/sim/machine/report.h"
+
+typedef union {
+  Word word;
+  struct {
+    Word unwritten : 1, absent : 1;
+    Word thread : 14;
+    Word source : 16; /* the shared variable, or the lane */
+    Word site : 32;
+  };
+} Doubt;
+
+static Word make_doubt(const Thread *thread, const Op *op, bool absent, unsigned source) {
+  return (Doubt){.unwritten = !absent,
+                 .absent = absent,
+                 .thread = thread->index % MAX_BLOCK_THREADS,
+                 .source = (uint16_t)source,
+                 .site = op->site + 1}
+      .word;
+}
+
+Word doubt_absent_lane(const Thread *thread, unsigned lane) {
+  return make_doubt(thread, thread->op, true, lane);
+}
+
+void doubt_fault(const Thread *thread, const Op *op, Word doubt, const char *use) {
+  Doubt origin = {doubt};
+  const char *reader = describe_site(thread->block->index, origin.thread, origin.site - 1);
+  if (origin.absent)
+    fault(STATUS_ABSENT_LANE,
+          "a shuffle reads lane %u (thread %u), which does not take part\n  read by %s\n"
+          "  used %s by %s",
+          origin.source, origin.thread / launch.warp_size * launch.warp_size + origin.source,
+          reader, use, describe_thread(thread, op));
+  fault(STATUS_UNINITIALISED,
+        "read of uninitialised shared variable '%s'\n  read by %s\n  used %s by %s",
+        g_array_index(launch.kernel->shared, SharedVariable, origin.source).name, reader, use,
+        describe_thread(thread, op));
+}
+
+static Word *doubts_at(const Segment *segment, Address address) {
+  return segment->doubts + (address - segment->address);
+}
+
+void doubt_fill(Segment *segment, Address address, uint64_t size, Word doubt) {
+  Word *doubts = doubts_at(segment, address);
+  for (uint64_t i = 0; i < size; i++)
+    doubts[i] = doubt;
+}
+
+static Word unwritten(const Thread *thread, const Op *op, const Segment *segment) {
+  return make_doubt(thread, op, false, (unsigned)(segment - thread->block->shared));
+}
+
+Word doubt_read(const Thread *thread, const Op *op, const Segment *segment, Address address,
+                uint64_t size) {
+  if (!segment->doubts)
+    return 0;
+  const Word *doubts = doubts_at(segment, address);
+  for (uint64_t i = 0; i < size; i++)
+    if (!doubts[i])
+      return 0;
+  return *doubts == DOUBT_UNWRITTEN ? unwritten(thread, op, segment) : *doubts;
+}
+
+void doubt_write(const Thread *thread, const Op *op, Segment *segment, Address address,
+                 uint64_t size, Word doubt) {
+  if (segment->doubts)
+    doubt_fill(segment, address, size, doubt);
+  else
+    doubt_use(thread, op, doubt, "in a store to global memory");
+}
+
+void doubt_copy(const Thread *thread, const Op *op, Segment *to, Address to_address,
+                const Segment *from, Address from_address, uint64_t size) {
+  if (!to->doubts || !from->doubts) {
+    doubt_write(thread, op, to, to_address, size, doubt_read(thread, op, from, from_address, size));
+    return;
+  }
+  Word *doubts =
+      memmove(doubts_at(to, to_address), doubts_at(from, from_address), size * sizeof(Word));
+  for (uint64_t i = 0; i < size; i++)
+    if (doubts[i] == DOUBT_UNWRITTEN)
+      doubts[i] = unwritten(thread, op, from);
+}
+
+#define DOUBT(operand) r[op->operand + 1]
+
+HANDLER(op_doubt_any) {
+  DOUBT(d) = MAX(MAX(DOUBT(a), DOUBT(b)), DOUBT(c));
+  return NEXT;
+}
+
+HANDLER(op_doubt_select) {
+  DOUBT(d) = DOUBT(c) ?: r[op->c] ? DOUBT(a) : DOUBT(b);
+  return NEXT;
+}
+
+/* A defined operand equal to `dominant` decides the result alone. */
+static Word doubt_unless(const Op *op, const Word *r, Word dominant) {
+  bool decided = (!DOUBT(a) && r[op->a] == dominant) || (!DOUBT(b) && r[op->b] == dominant);
+  return decided ? 0 : MAX(DOUBT(a), DOUBT(b));
+}
+
+HANDLER(op_doubt_and) {
+  DOUBT(d) = doubt_unless(op, r, 0);
+  return NEXT;
+}
+
+HANDLER(op_doubt_or) {
+  DOUBT(d) = doubt_unless(op, r, op->imm);
+  return NEXT;
+}
+
+HANDLER(op_doubt_use) {
+  doubt_use(thread, op, DOUBT(a), op->pointer);
+  return NEXT;
+}

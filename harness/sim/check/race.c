@@ -1,0 +1,207 @@
+/* Finds two accesses to one byte, of which one writes and one is not atomic, and neither happens
+   before the other. For each 4 bytes, a cell keeps the last plain write and every other access
+   since that a later one could still race with, so the order of a run does not hide a race. */
+#include "harness/sim/check/order.h"
+
+#include "harness/sim/ir/module.h"
+#include "harness/sim/ir/runtime.h"
+#include "harness/sim/machine/report.h"
+
+enum { CELL_BYTES = 4, FIRST_CROWD = 4 };
+
+typedef enum { READ, WRITE, ATOMIC_READ, ATOMIC_WRITE } Kind;
+
+/* For each kind, the set of kinds that it races with. */
+static const unsigned conflicts[] = {
+    [READ] = 1 << WRITE | 1 << ATOMIC_WRITE,
+    [WRITE] = 1 << READ | 1 << WRITE | 1 << ATOMIC_READ | 1 << ATOMIC_WRITE,
+    [ATOMIC_READ] = 1 << WRITE,
+    [ATOMIC_WRITE] = 1 << READ | 1 << WRITE,
+};
+
+typedef struct {
+  Epoch epoch; /* of time 0 if there is no access */
+  uint32_t site : 30;
+  Kind kind : 2;
+} Access;
+
+/* What does not fit in a cell: more accesses, or a cell for each byte. */
+typedef struct {
+  struct Cell *bytes;
+  uint32_t count, capacity, kinds;
+  Access accesses[];
+} Crowd;
+
+typedef struct Cell {
+  Access write, other;
+  Crowd *crowd;
+} Cell;
+
+typedef struct {
+  Thread *thread;
+  const Op *op;
+  const Segment *segment;
+  Address address;
+  Access access;
+} Visit;
+
+/* The global segments that have cells. */
+static GHashTable *watched;
+
+static const char *const kind_names[] = {"read", "write", "atomic read", "atomic write"};
+
+static void report_race(const Visit *visit, Access earlier) {
+  if (excuse_runtime_race(visit->thread->block, visit->segment, visit->address))
+    return;
+  uint32_t thread = earlier.epoch.thread;
+  fault(STATUS_RACE, "data race on %s\n  %s by %s\n  %s by %s",
+        describe_address(visit->segment, visit->address), kind_names[earlier.kind],
+        describe_site(thread >> order_block_bits, thread % (1U << order_block_bits), earlier.site),
+        kind_names[visit->access.kind], describe_thread(visit->thread, visit->op));
+}
+
+static inline void check_against(const Visit *visit, Access earlier) {
+  if (earlier.epoch.time && conflicts[visit->access.kind] >> earlier.kind & 1 &&
+      !order_precedes(earlier.epoch, visit->thread))
+    report_race(visit, earlier);
+}
+
+/* Whether all that would race with the earlier access would race with the new one too. */
+static inline bool supersedes(const Visit *visit, Access earlier) {
+  return earlier.kind == visit->access.kind && order_precedes(earlier.epoch, visit->thread);
+}
+
+static void thin_out(Crowd *crowd, const Visit *visit) {
+  unsigned kept = 0, lost_kinds = 0;
+  crowd->kinds = 0;
+  for (unsigned i = 0; i < crowd->count; i++) {
+    Access access = crowd->accesses[i];
+    const Access *last = kept ? &crowd->accesses[kept - 1] : NULL;
+    if (lost_kinds >> access.kind & 1 || supersedes(visit, access) ||
+        (last && last->kind == access.kind && order_is_alike(last->epoch, access.epoch)))
+      continue;
+    /* One lost access races with all that later ones of its kind could. */
+    lost_kinds |= (unsigned)order_is_lost(access.epoch) << access.kind;
+    crowd->kinds |= 1U << access.kind;
+    crowd->accesses[kept++] = access;
+  }
+  crowd->count = kept;
+}
+
+static size_t crowd_size(uint32_t capacity) { return sizeof(Crowd) + capacity * sizeof(Access); }
+
+static void join_crowd(Cell *cell, const Visit *visit, Access access) {
+  Crowd *crowd = cell->crowd;
+  if (!crowd) {
+    crowd = g_malloc(crowd_size(FIRST_CROWD));
+    *crowd = (Crowd){.capacity = FIRST_CROWD};
+  } else if (crowd->count == crowd->capacity) {
+    thin_out(crowd, visit);
+    if (crowd->count > crowd->capacity / 2) {
+      crowd->capacity *= 2;
+      crowd = g_realloc(crowd, crowd_size(crowd->capacity));
+    }
+  }
+  crowd->accesses[crowd->count++] = access;
+  crowd->kinds |= 1U << access.kind;
+  cell->crowd = crowd;
+}
+
+static inline void visit_cell(Cell *cell, const Visit *visit) {
+  Kind kind = visit->access.kind;
+  Crowd *crowd = cell->crowd;
+  check_against(visit, cell->write);
+  check_against(visit, cell->other);
+  if (crowd && crowd->kinds & conflicts[kind])
+    for (unsigned i = 0; i < crowd->count; i++)
+      check_against(visit, crowd->accesses[i]);
+  if (kind == WRITE) {
+    *cell = (Cell){.write = visit->access, .crowd = crowd};
+    if (crowd)
+      crowd->count = crowd->kinds = 0;
+    return;
+  }
+  if (cell->other.epoch.time && !supersedes(visit, cell->other)) {
+    if (cell->other.kind == kind && order_is_lost(cell->other.epoch))
+      return;
+    join_crowd(cell, visit, cell->other);
+  }
+  cell->other = visit->access;
+}
+
+static Cell *split_into_bytes(Cell *cell) {
+  Crowd *crowd = cell->crowd;
+  if (crowd && crowd->bytes)
+    return crowd->bytes;
+  Cell *bytes = g_new(Cell, CELL_BYTES);
+  for (unsigned i = 0; i < CELL_BYTES; i++) {
+    bytes[i] = *cell;
+    bytes[i].crowd = crowd ? g_memdup2(crowd, crowd_size(crowd->capacity)) : NULL;
+  }
+  cell->crowd = g_realloc(crowd, sizeof *crowd);
+  *cell->crowd = (Crowd){.bytes = bytes};
+  return bytes;
+}
+
+static size_t cell_count(const Segment *segment) { return segment->size / CELL_BYTES + 1; }
+
+static void visit_range(Visit *visit, Segment *segment, uint64_t size) {
+  if (!segment->cells) {
+    segment->cells = g_new0(Cell, cell_count(segment));
+    if (space_of(segment->address) != SPACE_SHARED)
+      g_hash_table_add(watched, segment);
+  }
+  for (Address end = visit->address + size; visit->address < end;) {
+    uint64_t offset = visit->address - segment->address;
+    Cell *cell = &segment->cells[offset / CELL_BYTES];
+    bool whole = offset % CELL_BYTES == 0 && end - visit->address >= CELL_BYTES &&
+                 !(cell->crowd && cell->crowd->bytes);
+    visit_cell(whole ? cell : &split_into_bytes(cell)[offset % CELL_BYTES], visit);
+    visit->address += whole ? CELL_BYTES : 1;
+  }
+}
+
+void race_access(Thread *thread, const Op *op, Segment *segment, Address address, uint64_t size,
+                 Touch touch, unsigned order) {
+  if (segment->constant && touch == TOUCH_READ)
+    return;
+  bool atomic = order & ORDER_ATOMIC;
+  if (atomic && touch & TOUCH_READ)
+    order_acquire(thread, address, order);
+  Kind kind = touch & TOUCH_WRITE ? (atomic ? ATOMIC_WRITE : WRITE) : (atomic ? ATOMIC_READ : READ);
+  Visit visit = {thread, op, segment, address, {order_epoch(thread), op->site % (1U << 30), kind}};
+  visit_range(&visit, segment, size);
+  if (atomic && touch & TOUCH_WRITE)
+    order_release(thread, address, order);
+}
+
+static void free_cells(Cell *cells, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    if (!cells[i].crowd)
+      continue;
+    if (cells[i].crowd->bytes)
+      free_cells(cells[i].crowd->bytes, CELL_BYTES);
+    g_free(cells[i].crowd);
+  }
+  g_free(cells);
+}
+
+void race_forget(Segment *segment) {
+  if (!segment->cells)
+    return;
+  free_cells(g_steal_pointer(&segment->cells), cell_count(segment));
+  g_hash_table_remove(watched, segment);
+}
+
+void race_start_launch(void) {
+  watched = g_hash_table_new(NULL, NULL);
+  order_start_launch();
+}
+
+void race_end_launch(void) {
+  g_autoptr(GList) segments = g_hash_table_get_keys(watched);
+  for (GList *link = segments; link; link = link->next)
+    race_forget(link->data);
+  g_clear_pointer(&watched, g_hash_table_unref);
+  order_end_launch();
+}

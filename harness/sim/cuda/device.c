@@ -1,0 +1,211 @@
+/* The device, its context, streams and events. */
+#include "harness/sim/cuda/driver.h"
+#include "harness/sim/ir/lower.h"
+#include "harness/sim/machine/h100.h"
+#include "harness/sim/notes.h"
+
+#include <stdio.h>
+
+#define UNUSED G_GNUC_UNUSED
+
+GMutex driver_mutex;
+
+/* The context, and every stream and event, is this. */
+static char handle;
+
+static size_t stack_limit = 1024, printf_limit = 1 << 20;
+
+CUresult refuse(CUresult result, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *message = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  fprintf(stderr, "lockstep-sim: error: %s\n", message);
+  log_record(json_pack("{s:b}", "refused", true));
+  return result;
+}
+
+__attribute__((constructor)) static void read_settings(void) {
+  const char *seed = g_getenv(ENV_SEED), *limit = g_getenv(ENV_LIMIT);
+  settings = (Settings){.check = g_getenv(ENV_CHECK) != NULL,
+                        .seeded = seed != NULL,
+                        .seed = seed ? g_ascii_strtoull(seed, NULL, 10) : 0,
+                        .limit = limit ? g_ascii_strtoull(limit, NULL, 10) : DEFAULT_LIMIT};
+}
+
+CUresult cuInit(unsigned Flags UNUSED) { return CUDA_SUCCESS; }
+
+CUresult cuDriverGetVersion(int *driverVersion) {
+  *driverVersion = CUDA_VERSION;
+  return CUDA_SUCCESS;
+}
+
+#define RESULT(name, text) {CUDA_##name, "CUDA_" #name, text}
+static const struct {
+  CUresult result;
+  const char *name, *text;
+} results[] = {
+    RESULT(SUCCESS, "no error"),
+    RESULT(ERROR_INVALID_VALUE, "invalid argument"),
+    RESULT(ERROR_OUT_OF_MEMORY, "out of memory"),
+    RESULT(ERROR_INVALID_DEVICE, "invalid device ordinal"),
+    RESULT(ERROR_INVALID_IMAGE, "device kernel image is invalid"),
+    RESULT(ERROR_UNSUPPORTED_LIMIT, "limit is not supported on this architecture"),
+    RESULT(ERROR_NOT_FOUND, "named symbol not found"),
+    RESULT(ERROR_LAUNCH_OUT_OF_RESOURCES, "too many resources requested for launch"),
+    RESULT(ERROR_NOT_SUPPORTED, "operation not supported"),
+};
+
+static CUresult describe_result(CUresult result, bool by_name, const char **text) {
+  *text = NULL;
+  for (size_t i = 0; i < G_N_ELEMENTS(results); i++)
+    if (results[i].result == result)
+      *text = by_name ? results[i].name : results[i].text;
+  return *text ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuGetErrorString(CUresult error, const char **pStr) {
+  return describe_result(error, false, pStr);
+}
+
+CUresult cuGetErrorName(CUresult error, const char **pStr) {
+  return describe_result(error, true, pStr);
+}
+
+CUresult cuDeviceGetCount(int *count) {
+  *count = 1;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGet(CUdevice *device, int ordinal) {
+  *device = 0;
+  return ordinal ? CUDA_ERROR_INVALID_DEVICE : CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetName(char *name, int len, CUdevice dev UNUSED) {
+  snprintf(name, len, "Lockstep simulator (%s)", simulated_arch());
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetPCIBusId(char *pciBusId UNUSED, int len UNUSED, CUdevice dev UNUSED) {
+  return CUDA_ERROR_NOT_SUPPORTED;
+}
+
+/* Attributes that are not here are 0. Clock rates are among them: the simulator has no time. */
+CUresult cuDeviceGetAttribute(int *pi, CUdevice_attribute attrib, CUdevice dev UNUSED) {
+  bool amd = is_amd_arch(simulated_arch());
+  int capability = (int)compute_capability(simulated_arch());
+#define IS(name) [CU_DEVICE_ATTRIBUTE_##name]
+  const int values[CU_DEVICE_ATTRIBUTE_MAX] = {
+      IS(MAX_THREADS_PER_BLOCK) = MAX_BLOCK_THREADS,
+      IS(MAX_BLOCK_DIM_X) = MAX_BLOCK_THREADS,
+      IS(MAX_BLOCK_DIM_Y) = MAX_BLOCK_THREADS,
+      IS(MAX_BLOCK_DIM_Z) = H100_MAX_BLOCK_Z,
+      IS(MAX_GRID_DIM_X) = INT_MAX,
+      IS(MAX_GRID_DIM_Y) = H100_MAX_GRID_YZ,
+      IS(MAX_GRID_DIM_Z) = H100_MAX_GRID_YZ,
+      IS(WARP_SIZE) = amd ? 64 : 32,
+      IS(MULTIPROCESSOR_COUNT) = H100_PROCESSORS,
+      IS(MAX_THREADS_PER_MULTIPROCESSOR) = H100_PROCESSOR_THREADS,
+      IS(MAX_BLOCKS_PER_MULTIPROCESSOR) = H100_PROCESSOR_BLOCKS,
+      IS(MAX_REGISTERS_PER_BLOCK) = H100_REGISTERS,
+      IS(MAX_REGISTERS_PER_MULTIPROCESSOR) = H100_REGISTERS,
+      IS(MAX_SHARED_MEMORY_PER_BLOCK) = amd ? AMD_SHARED_BYTES : H100_SHARED_BYTES,
+      IS(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN) = amd ? AMD_SHARED_BYTES : H100_OPT_IN_SHARED_BYTES,
+      IS(MAX_SHARED_MEMORY_PER_MULTIPROCESSOR) = 228 << 10,
+      IS(TOTAL_CONSTANT_MEMORY) = 64 << 10,
+      IS(L2_CACHE_SIZE) = 50 << 20,
+      IS(UNIFIED_ADDRESSING) = true,
+      IS(CAN_MAP_HOST_MEMORY) = true,
+      IS(MANAGED_MEMORY) = true,
+      IS(COMPUTE_CAPABILITY_MAJOR) = capability / 10,
+      IS(COMPUTE_CAPABILITY_MINOR) = capability % 10,
+  };
+  if ((unsigned)attrib >= G_N_ELEMENTS(values))
+    return CUDA_ERROR_INVALID_VALUE;
+  *pi = values[attrib];
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceCanAccessPeer(int *canAccessPeer, CUdevice dev UNUSED, CUdevice peerDev UNUSED) {
+  *canAccessPeer = false;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxGetState(CUdevice dev UNUSED, unsigned *flags, int *active) {
+  *flags = CU_CTX_SCHED_BLOCKING_SYNC;
+  *active = true;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxGetDevice(CUdevice *device) { return cuDeviceGet(device, 0); }
+
+static size_t *limit_of(CUlimit limit) {
+  return limit == CU_LIMIT_MALLOC_HEAP_SIZE   ? &device_heap_size
+         : limit == CU_LIMIT_STACK_SIZE       ? &stack_limit
+         : limit == CU_LIMIT_PRINTF_FIFO_SIZE ? &printf_limit
+                                              : NULL;
+}
+
+CUresult cuCtxGetLimit(size_t *pvalue, CUlimit limit) {
+  LOCK_DRIVER();
+  if (!limit_of(limit))
+    return CUDA_ERROR_UNSUPPORTED_LIMIT;
+  *pvalue = *limit_of(limit);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
+  LOCK_DRIVER();
+  if (!limit_of(limit))
+    return CUDA_ERROR_UNSUPPORTED_LIMIT;
+  *limit_of(limit) = value;
+  return CUDA_SUCCESS;
+}
+
+#define GIVES_HANDLE(out)                                                                          \
+  {                                                                                                \
+    *(out) = (void *)&handle;                                                                      \
+    return CUDA_SUCCESS;                                                                           \
+  }
+#define SUCCEEDS                                                                                   \
+  {                                                                                                \
+    return CUDA_SUCCESS;                                                                           \
+  }
+#define UNSUPPORTED                                                                                \
+  {                                                                                                \
+    return CUDA_ERROR_NOT_SUPPORTED;                                                               \
+  }
+
+// clang-format off
+CUresult cuDevicePrimaryCtxRetain(CUcontext *pctx, CUdevice dev UNUSED) GIVES_HANDLE(pctx)
+CUresult cuDevicePrimaryCtxRelease(CUdevice dev UNUSED) SUCCEEDS
+CUresult cuDevicePrimaryCtxSetFlags(CUdevice dev UNUSED, unsigned flags UNUSED) SUCCEEDS
+CUresult cuCtxCreate(CUcontext *pctx, unsigned flags UNUSED, CUdevice dev UNUSED) GIVES_HANDLE(pctx)
+CUresult cuCtxDestroy(CUcontext ctx UNUSED) SUCCEEDS
+CUresult cuCtxGetCurrent(CUcontext *pctx) GIVES_HANDLE(pctx)
+CUresult cuCtxSetCurrent(CUcontext ctx UNUSED) SUCCEEDS
+CUresult cuCtxPushCurrent(CUcontext ctx UNUSED) SUCCEEDS
+CUresult cuCtxPopCurrent(CUcontext *pctx) { return pctx ? cuCtxGetCurrent(pctx) : CUDA_SUCCESS; }
+CUresult cuCtxSynchronize(void) SUCCEEDS
+CUresult cuCtxEnablePeerAccess(CUcontext peerContext UNUSED, unsigned Flags UNUSED) UNSUPPORTED
+
+CUresult cuStreamCreate(CUstream *phStream, unsigned Flags UNUSED) GIVES_HANDLE(phStream)
+CUresult cuStreamDestroy(CUstream hStream UNUSED) SUCCEEDS
+CUresult cuStreamQuery(CUstream hStream UNUSED) SUCCEEDS
+CUresult cuStreamSynchronize(CUstream hStream UNUSED) SUCCEEDS
+CUresult cuStreamWaitEvent(CUstream hStream UNUSED, CUevent hEvent UNUSED, unsigned Flags UNUSED) SUCCEEDS
+
+CUresult cuEventCreate(CUevent *phEvent, unsigned Flags UNUSED) GIVES_HANDLE(phEvent)
+CUresult cuEventDestroy(CUevent hEvent UNUSED) SUCCEEDS
+CUresult cuEventRecord(CUevent hEvent UNUSED, CUstream hStream UNUSED) SUCCEEDS
+CUresult cuEventQuery(CUevent hEvent UNUSED) SUCCEEDS
+CUresult cuEventSynchronize(CUevent hEvent UNUSED) SUCCEEDS
+    // clang-format on
+
+    CUresult cuEventElapsedTime(float *pMilliseconds, CUevent hStart UNUSED, CUevent hEnd UNUSED) {
+  *pMilliseconds = __builtin_nanf("");
+  return refuse(CUDA_ERROR_NOT_SUPPORTED, "the simulator counts, and cannot time events");
+}
+
+ALSO_UNVERSIONED(cuEventDestroy);

@@ -1,0 +1,155 @@
+/* Lowers the instructions that touch memory. */
+#include "harness/sim/ir/lower.h"
+#include "harness/sim/ir/runtime.h"
+
+/* No GPU access needs more alignment than this. */
+enum { WIDEST_ACCESS = 16 };
+
+/* The defaults of CUDA, and of libomptarget's pool on AMD. */
+uint64_t device_heap_size = 8 << 20;
+static const uint64_t amd_pool_size = 512 << 20;
+
+/* LLVM-C 19 gives a scope only as text. Printing a copy with no operands spares LLVM numbering the
+   whole function. */
+static bool is_block_scoped(LLVMValueRef instruction) {
+  LLVMValueRef copy = LLVMInstructionClone(instruction);
+  for (int i = 0; i < LLVMGetNumOperands(copy); i++)
+    LLVMSetOperand(copy, i, LLVMGetPoison(LLVMTypeOf(LLVMGetOperand(copy, i))));
+  char *text = LLVMPrintValueToString(copy);
+  const char *scope = strstr(text, "syncscope(\"");
+  bool narrow =
+      scope && !strstr(scope, "agent") && !strstr(scope, "device") && !strstr(scope, "\"one-as");
+  LLVMDisposeMessage(text);
+  LLVMDeleteInstruction(copy);
+  return narrow;
+}
+
+Order order_of(const Builder *builder) {
+  static const Order orders[] = {
+      [LLVMAtomicOrderingUnordered] = ORDER_ATOMIC,
+      [LLVMAtomicOrderingMonotonic] = ORDER_ATOMIC,
+      [LLVMAtomicOrderingAcquire] = ORDER_ATOMIC | ORDER_ACQUIRE,
+      [LLVMAtomicOrderingRelease] = ORDER_ATOMIC | ORDER_RELEASE,
+      [LLVMAtomicOrderingAcquireRelease] = ORDER_ATOMIC | ORDER_ACQUIRE | ORDER_RELEASE,
+      [LLVMAtomicOrderingSequentiallyConsistent] = ORDER_ATOMIC | ORDER_ACQUIRE | ORDER_RELEASE};
+  LLVMValueRef instruction = builder->instruction;
+  Order order =
+      orders[LLVMIsAAtomicCmpXchgInst(instruction) ? LLVMGetCmpXchgSuccessOrdering(instruction)
+                                                   : LLVMGetOrdering(instruction)];
+  if (!LLVMIsAFenceInst(instruction) && LLVMGetVolatile(instruction))
+    order |= ORDER_ATOMIC;
+  if (settings.check && order & (ORDER_ACQUIRE | ORDER_RELEASE) && is_block_scoped(instruction))
+    order |= ORDER_BLOCK_ONLY;
+  return order;
+}
+
+/* The place of one part of a value that is accessed through operand `pointer`. The first part
+   answers for the alignment of a whole vector. */
+static Place place_of(Builder *builder, unsigned pointer, LLVMTypeRef type, unsigned index,
+                      Order order) {
+  LLVMValueRef instruction = builder->instruction;
+  Part part = g_array_index(parts_of(builder->module, type), Part, index);
+  unsigned size = (part.bits + 7) / 8;
+  uint64_t unit = LLVMGetTypeKind(type) == LLVMVectorTypeKind
+                      ? LLVMStoreSizeOfType(builder->module->layout, type)
+                      : size;
+  unsigned declared = LLVMIsACallInst(instruction) ? size : LLVMGetAlignment(instruction);
+  uint64_t limits = unit | declared | WIDEST_ACCESS | (index != 0);
+  if (order & ORDER_ATOMIC && !LLVMIsAStoreInst(instruction) && LLVMGetFirstUse(instruction))
+    order |= ORDER_POLL;
+  return (Place){.offset = part.offset,
+                 .size = (uint8_t)size,
+                 .misaligned = (uint8_t)((limits & -limits) - 1),
+                 .space = (uint8_t)space_of_type(LLVMTypeOf(LLVMGetOperand(instruction, pointer))),
+                 .order = (uint8_t)order};
+}
+
+static bool is_packed_vector(Builder *builder, LLVMTypeRef type) {
+  return LLVMGetTypeKind(type) == LLVMVectorTypeKind &&
+         LLVMSizeOfTypeInBits(builder->module->layout, LLVMGetElementType(type)) !=
+             8 * LLVMABISizeOfType(builder->module->layout, LLVMGetElementType(type));
+}
+
+/* Appends an op that reads a part, and then what makes a register's value of the bytes. */
+static void emit_read(Builder *builder, Op op, Part part) {
+  emit(builder, op);
+  if (LLVMGetTypeKind(part.type) == LLVMPointerTypeKind && part.bits < 64)
+    emit(builder, (Op){space_of_type(part.type) == SPACE_SHARED ? op_widen_shared : op_widen_local,
+                       .d = op.d, .a = op.d});
+  else if (part.bits % 8)
+    emit(builder, (Op){op_and, op.d, op.d, .b = literal(builder, mask_of(part.bits))});
+}
+
+void lower_load(Builder *builder, Order order) {
+  LLVMTypeRef type = LLVMTypeOf(builder->instruction);
+  Value address = operand_of(builder, 0), result = result_of(builder);
+  if (is_packed_vector(builder, type))
+    return emit_unsupported(builder);
+  for (unsigned i = 0; i < result.count; i++) {
+    Place place = place_of(builder, 0, type, i, order);
+    Handler *fast = order || settings.check ? NULL : plain_load(place.size);
+    emit_read(builder, (Op){fast ?: op_load, part_of(result, i), address.first, .place = place},
+              result.parts[i]);
+  }
+}
+
+void lower_store(Builder *builder) {
+  LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(builder->instruction, 0));
+  Value value = operand_of(builder, 0), address = operand_of(builder, 1);
+  Order order = order_of(builder);
+  if (is_packed_vector(builder, type))
+    return emit_unsupported(builder);
+  if (is_late_store(builder->instruction))
+    emit(builder, (Op){.run = op_linger});
+  for (unsigned i = 0; i < value.count; i++) {
+    Place place = place_of(builder, 1, type, i, order);
+    Handler *fast = settings.check ? NULL : plain_store(place.size);
+    emit(builder, (Op){fast ?: op_store, 0, address.first, part_of(value, i), .place = place});
+  }
+}
+
+void lower_atomic(Builder *builder, LLVMAtomicRMWBinOp operation, Order order) {
+  Value result = result_of(builder);
+  if (result.count != 1 || LLVMGetTypeKind(result.parts->type) == LLVMBFloatTypeKind)
+    return emit_unsupported(builder);
+  Place place = place_of(builder, 0, result.parts->type, 0, order);
+  Reg address = operand_of(builder, 0).first, value = operand_of(builder, 1).first;
+  emit_read(builder, (Op){op_atomic, result.first, address, value, (Reg)operation, .place = place},
+            *result.parts);
+}
+
+void lower_compare_exchange(Builder *builder) {
+  Value result = result_of(builder), expected = operand_of(builder, 1);
+  if (expected.count != 1)
+    return emit_unsupported(builder);
+  Place place = place_of(builder, 0, expected.parts->type, 0, order_of(builder));
+  Reg address = operand_of(builder, 0).first, value = operand_of(builder, 2).first;
+  emit_read(builder,
+            (Op){op_compare_exchange, result.first, address, value, expected.first, .place = place},
+            *result.parts);
+  emit_pure(builder, (Op){op_eq, part_of(result, 1), result.first, .b = expected.first});
+}
+
+/* On AMD a fence is one instruction for the whole wave, so its lanes come together there. */
+void lower_fence(Builder *builder, Order order) {
+  if (settings.check)
+    emit(builder, (Op){op_fence, .place.order = (uint8_t)order});
+  if (builder->module->amd) {
+    emit_counting(builder, (Op){op_converge, .kind = WARP_LOCKSTEP});
+    builder->convergent_ops++;
+  }
+}
+
+void lower_alloca(Builder *builder) {
+  LLVMValueRef alloca = builder->instruction;
+  Reg count = operand_of(builder, 0).first, alignment = literal(builder, LLVMGetAlignment(alloca));
+  emit_pure(builder,
+            (Op){op_alloca, result_of(builder).first, count, alignment,
+                 .imm = LLVMABISizeOfType(builder->module->layout, LLVMGetAllocatedType(alloca))});
+}
+
+void lower_malloc(Builder *builder, Reg size) {
+  emit(builder, (Op){.run = op_linger});
+  emit_pure(builder, (Op){op_malloc, result_of(builder).first, size,
+                          .pointer = builder->module->amd ? &amd_pool_size : &device_heap_size});
+}

@@ -1,0 +1,20 @@
+/* All that the simulator knows about the insides of LLVM 19's device runtime. */
+#pragma once
+
+#include "harness/sim/ir/module.h"
+
+/* By the execution mode in the kernel's environment. */
+bool is_generic_kernel(LLVMValueRef function);
+
+/* On AMD, malloc is an atomic add to a pool's pointer. The simulator makes it a heap call, so that
+   it counts as one and its result has bounds. */
+bool is_pool_allocation(LLVMValueRef atomic);
+
+/* Gives a new variable the value that libomptarget's AMD plugin would have. */
+void prepare_runtime_variable(Segment *variable);
+
+/* Whether the runtime counts on this store coming after what the block's other threads can do. */
+bool is_late_store(LLVMValueRef store);
+
+/* Whether a race at this address is a known one of the runtime's own. Says so, the first time. */
+bool excuse_runtime_race(const Block *block, const Segment *segment, Address address);

@@ -1,0 +1,17 @@
+/* The limits of the GPU that the simulator stands in for, an H100 SXM. */
+#pragma once
+
+enum {
+  H100_PROCESSORS = 132,
+  H100_PROCESSOR_THREADS = 2048,
+  H100_PROCESSOR_BLOCKS = 32,
+  H100_REGISTERS = 65536,
+  H100_SHARED_BYTES = 48 << 10,
+  H100_OPT_IN_SHARED_BYTES = 227 << 10,
+  H100_MAX_BLOCK_Z = 64,
+  H100_MAX_GRID_YZ = 65535,
+  /* What a workgroup has on gfx90a. */
+  AMD_SHARED_BYTES = 64 << 10,
+};
+
+#define H100_MEMORY_BYTES ((uint64_t)80 << 30)

@@ -1,0 +1,98 @@
+#include "harness/sim/machine/report.h"
+
+#include "harness/sim/ir/module.h"
+
+#include <fcntl.h>
+#include <llvm-c/DebugInfo.h>
+#include <stdio.h>
+#include <unistd.h>
+
+void log_record(json_t *record) {
+  const char *path = g_getenv(ENV_LOG);
+  int log = path ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
+  if (log >= 0) {
+    g_autofree char *text = json_dumps(record, JSON_COMPACT);
+    dprintf(log, "%s\n", text);
+    close(log);
+  }
+  json_decref(record);
+}
+
+static _Noreturn void stop(Status status, const char *message) {
+  fflush(stdout);
+  if (launch.kernel)
+    fprintf(stderr, "lockstep-sim: error: in kernel %s: %s\n", launch.kernel->name, message);
+  else
+    fprintf(stderr, "lockstep-sim: error: %s\n", message);
+  log_record(json_pack("{s:i}", "fault", status));
+  /* Exit handlers would call back into the driver, whose lock this thread holds. */
+  _exit((int)status);
+}
+
+void fault(Status status, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *message = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  stop(status, message);
+}
+
+void fault_at(Status status, const Thread *thread, const Op *op, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *message = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  fault(status, "%s\n  by %s", message, describe_thread(thread, op));
+}
+
+/* Appends an instruction's source line and those of the calls that it was inlined at, or else the
+   name of its function. */
+static void append_site(GString *text, uint32_t site) {
+  LLVMValueRef instruction = launch.kernel->sites->pdata[site];
+  const char *joint = " at ";
+  for (LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction); location;
+       location = LLVMDILocationGetInlinedAt(location)) {
+    LLVMMetadataRef file = LLVMDIScopeGetFile(LLVMDILocationGetScope(location));
+    unsigned length, line = LLVMDILocationGetLine(location);
+    if (!file || !line)
+      continue;
+    const char *name = LLVMDIFileGetFilename(file, &length);
+    g_string_append_printf(text, "%s%.*s:%u", joint, (int)length, name, line);
+    joint = ", from ";
+  }
+  LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+  if (*joint == ' ' && function != launch.kernel->function)
+    g_string_append_printf(text, " in %s", name_of(function));
+}
+
+const char *describe_site(uint64_t block, unsigned thread, uint32_t site) {
+  GString *text = g_string_new(NULL);
+  g_string_printf(text, "thread %u of block %lu", thread, block);
+  append_site(text, site);
+  return text->str;
+}
+
+const char *describe_thread(const Thread *thread, const Op *op) {
+  enum { CALLERS_SHOWN = 4 };
+  GString *text = g_string_new(describe_site(thread->block->index, thread->index, op->site));
+  for (uint32_t i = 1; i <= MIN(thread->depth, CALLERS_SHOWN); i++) {
+    GString *caller = g_string_new(NULL);
+    append_site(caller, thread->frames[thread->depth - i].call->site);
+    if (caller->len)
+      g_string_append_printf(text, ", called%s", caller->str);
+  }
+  return text->str;
+}
+
+const char *describe_address(const Segment *segment, Address address) {
+  int64_t offset = (int64_t)(address - segment->address);
+  Space space = space_of(segment->address);
+  if (space == SPACE_LOCAL)
+    return g_strdup_printf("byte %ld of the thread's stack of %lu bytes", offset, segment->size);
+  if (segment->name)
+    return g_strdup_printf("byte %ld of %s variable '%s' of %lu bytes", offset,
+                           space == SPACE_SHARED ? "shared" : "global", segment->name,
+                           segment->size);
+  return g_strdup_printf("byte %ld of a %s allocation of %lu bytes", offset,
+                         segment->origin == ORIGIN_HEAP ? "device heap" : "device", segment->size);
+}

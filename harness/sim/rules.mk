@@ -1,0 +1,24 @@
+# lockstep-sim, the stand-in libcuda.so, and the library that hands it a program's device images.
+SIM := harness/sim
+SIM_DRIVER := $(SIM)/notes.c $(wildcard $(SIM)/*/*.c)
+PRODUCTS += $(BIN)/lockstep-sim $(LIB)/sim/libcuda.so $(LIB)/sim/liblockstep-carrier.so
+
+$(BIN)/lockstep-sim: private LDLIBS += -ljansson
+$(BIN)/lockstep-sim: $(call objects,$(SIM)/main.c $(SIM)/counts.c) $(COMMON)
+	$(link)
+
+$(OBJ)/$(SIM)/%: FILE_FLAGS += -fvisibility=hidden -isystem $(TOOLCHAIN)/cuda/include
+$(OBJ)/$(SIM)/machine/floating.o: FILE_FLAGS += -frounding-math
+
+$(LIB)/sim/libcuda.so.1: private LDFLAGS += -shared -Wl,-soname,libcuda.so.1,-z,defs,-z,nodelete
+$(LIB)/sim/libcuda.so.1: private LDLIBS += $(LLVM_LIBS) -ljansson -lelf
+$(LIB)/sim/libcuda.so.1: $(call objects,$(SIM_DRIVER))
+	$(link)
+
+$(LIB)/sim/libcuda.so: $(LIB)/sim/libcuda.so.1
+	@ln -sf $(<F) $@
+
+$(LIB)/sim/liblockstep-carrier.so: private LDFLAGS += -shared
+$(LIB)/sim/liblockstep-carrier.so: private LDLIBS =
+$(LIB)/sim/liblockstep-carrier.so: $(call objects,$(SIM)/carrier.c $(SIM)/notes.c)
+	$(link)
