@@ -40,7 +40,7 @@ install_packages() {
     ;;
   esac
   # Any build of these will do, and gnuplot's packages conflict with one another.
-  for pair in gnuplot:gnuplot-nox cmake:cmake xz:xz-utils; do
+  for pair in gnuplot:gnuplot-nox cmake:cmake jq:jq xz:xz-utils; do
     command -v "${pair%:*}" >/dev/null || set -- "$@" "${pair#*:}"
   done
   "$scripts/packages.sh" "$@"

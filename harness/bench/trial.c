@@ -8,6 +8,9 @@
 #define FALLBACK_SIGNS                                                                             \
   "No images found compatible|would fall back to the host|offloading is mandatory"
 
+/* Exit statuses of lockstep-sim. */
+enum { SIM_DEADLOCK = 108, SIM_RUNAWAY = 109 };
+
 Trial *trial_new(const Plan *plan, const Program *program, Entry *entry) {
   Trial *trial = g_new0(Trial, 1);
   *trial = (Trial){.plan = plan, .program = program, .entry = entry, .launches = json_array()};
@@ -84,21 +87,22 @@ static char *await(Trial *trial, const char *prefix) {
   return NULL;
 }
 
-static bool log_matches(const Child *child, const char *pattern) {
+static bool log_has(const Child *child, const char *pattern) {
   return g_regex_match_simple(pattern, child->log->str, G_REGEX_RAW, 0);
 }
 
 static Status failure_status(const Trial *trial) {
   const Child *child = trial->child;
-  if (child->timed_out ||
-      log_matches(child, "lockstep-sim: .*(deadlock|runaway|instruction limit)"))
+  int code = WIFEXITED(child->wait_status) ? WEXITSTATUS(child->wait_status) : -1;
+  bool simulator_spoke = log_has(child, "lockstep-sim: error");
+  if (child->timed_out || (simulator_spoke && (code == SIM_DEADLOCK || code == SIM_RUNAWAY)))
     return STATUS_HANG;
-  /* libomptarget also speaks of mandatory offloading after a fault on the device. */
-  bool device_fault = log_matches(child, "(PluginInterface|CUDA|AMDGPU|lockstep-sim:)\"? error");
-  if (!device_fault && log_matches(child, FALLBACK_SIGNS))
+  /* libomptarget speaks of mandatory offloading after a fault on the device too. */
+  if (simulator_spoke || log_has(child, "(PluginInterface|CUDA|AMDGPU)\"? error"))
+    return STATUS_CRASH;
+  if (log_has(child, FALLBACK_SIGNS))
     return STATUS_HOST_FALLBACK;
-  bool own_verdict = !trial->owes_verdict && WIFEXITED(child->wait_status) && !device_fault;
-  return own_verdict ? STATUS_WRONG : STATUS_CRASH;
+  return code >= 0 && !trial->owes_verdict ? STATUS_WRONG : STATUS_CRASH;
 }
 
 static bool fail_by_ending(Trial *trial) {

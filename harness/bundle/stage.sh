@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Usage: [ARCHS=...] [FILES=...] [CASES=GLOB] stage.sh BUILD TREE [OPTION of lockstep-bench build...]
+# Lays out a bundle in the folder TREE. The libraries are links, which pack.sh follows.
+set -euo pipefail
+here=$(dirname "$0") build=$1 tree=$2
+shift 2
+read -ra files <<<"${FILES:-}"
+lib=$tree/lib/lockstep share=$tree/share/lockstep
+
+rm -rf "$tree"
+mkdir -p "$tree/bin" "$lib/system" "$share"
+cp "$build"/bin/lockstep-{bench,opt,sim} "$tree/bin"
+cp -RP "$build"/lib/lockstep/{sim,timer} "$lib"
+find "$tree" -type f -exec strip --strip-debug {} +
+cp -RL "$build"/share/lockstep/{kernels,cases,commit} "$share"
+cp "$here"/{lockstep-bench,run.sh,slurm.sh} "$tree"
+cp "$here/../../docs/clusters.md" "$tree/README.md"
+for file in "${files[@]}"; do
+  [ ! -d "$file" ] || file=$file/.
+  cp -RL "$file" "$share/kernels"
+  [ ! -f "${file%.*}.cu" ] || cp "${file%.*}.cu" "$share/kernels"
+done
+
+bench() { "$build/bin/lockstep-bench" "$@"; }
+suite=("$build/share/lockstep/kernels" "${files[@]}")
+bench list --cases "${suite[@]}" >/dev/null # no two may have one name
+for arch in ${ARCHS//,/ }; do
+  common=(build --arch="$arch" --cache="$build/cache" -o "$lib/programs" "$@")
+  bench "${common[@]}" --cases --filter="${CASES:-*}" --variants=none,llvm,all
+  bench "${common[@]}" "${suite[@]}"
+done
+
+# Every library but the C library's own, which must be the node's to match its loader and driver.
+find "$tree/bin" "$lib" -type f -perm -u+x -print0 | xargs -0 ldd |
+  sed -n 's/^\t\([^ ]*\) => \(\/.*\) (0x[0-9a-f]*)$/\1 \2/p' | sort -u -k1,1 |
+  grep -Ev '^(lib(c|m|mvec|dl|rt|pthread|resolv)\.so|libcuda\.so|ld-linux)' |
+  while read -r name path; do ln -s "$(realpath "$path")" "$lib/system/$name"; done

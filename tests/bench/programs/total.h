@@ -1,0 +1,5 @@
+#pragma once
+
+enum { COUNT = 100 };
+
+long total(const long *values);
