@@ -6,6 +6,7 @@
 
 #include "common/tree.h"
 #include "harness/analysis/arguments.h"
+#include "harness/bench/cache.h"
 #include "harness/bench/child.h"
 #include "harness/bench/files.h"
 #include "harness/bench/options.h"
@@ -15,7 +16,7 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 
-enum { BUILD_TIMEOUT_S = 3600, CACHE_LIFE_S = 7 * 24 * 3600 };
+enum { BUILD_TIMEOUT_S = 3600 };
 
 struct Builder {
   char *arch, *cflags, *toolchain;
@@ -32,46 +33,6 @@ typedef struct {
   const Subject *subject;
   char *digest; /* of the builder and the sources */
 } Build;
-
-static void prune(const char *folder) {
-  g_auto(GStrv) files = files_in(folder);
-  GStatBuf status;
-  for (char **file = files; *file; file++)
-    if (!g_stat(*file, &status) && status.st_mtime < time(NULL) - CACHE_LIFE_S)
-      g_unlink(*file);
-}
-
-static char *first_line_with(const char *command, const char *word) {
-  g_autofree char *path = tree_path(command);
-  g_autofree char *text = output_of((const char *[]){path, "--version", NULL});
-  g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
-  for (char **line = lines; *line; line++)
-    if (strstr(*line, word))
-      return g_strdup(*line);
-  return NULL;
-}
-
-static char *describe_toolchain(const char *arch) {
-  g_autofree char *clang = first_line_with("lib/lockstep/toolchain/llvm/bin/clang", "version");
-  g_autofree char *ptxas = g_str_has_prefix(arch, "sm_")
-                               ? first_line_with("lib/lockstep/toolchain/cuda/bin/ptxas", "release")
-                               : NULL;
-  return g_strjoin("; ", clang ? clang : "unknown", ptxas, NULL);
-}
-
-static char *digest_compiler(const Builder *builder) {
-  g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
-  g_autofree char *compiler = tree_path("bin/lockstep-cc"), *library = tree_path("lib/lockstep");
-  digest_text(digest, compiler);
-  digest_file(digest, compiler);
-  g_auto(GStrv) files = files_in(library);
-  for (char **file = files; *file; file++)
-    digest_file(digest, *file);
-  digest_text(digest, builder->toolchain);
-  digest_text(digest, builder->arch);
-  digest_words(digest, builder->user_flags);
-  return g_strdup(g_checksum_get_string(digest));
-}
 
 static char *read_line(const char *folder, const char *name) {
   g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -93,14 +54,16 @@ static void open_bundle(Builder *builder, const char *programs) {
 static void open_cache(Builder *builder, const char *cache) {
   g_autofree char *root = cache ? g_canonicalize_filename(cache, NULL)
                                 : g_build_filename(g_get_user_cache_dir(), "lockstep", NULL);
-  builder->folder = g_build_filename(root, "programs", NULL);
-  make_folder(builder->folder);
-  builder->images = g_build_filename(root, "images", NULL);
-  prune(builder->folder);
-  prune(builder->images);
+  builder->folder = cache_open_folder(root, "programs");
+  builder->images = cache_open_folder(root, "images");
   builder->user_flags = split_words("cflags", builder->cflags);
   builder->toolchain = describe_toolchain(builder->arch);
-  builder->digest = digest_compiler(builder);
+  g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
+  digest_compiler(digest);
+  digest_text(digest, builder->toolchain);
+  digest_text(digest, builder->arch);
+  digest_words(digest, builder->user_flags);
+  builder->digest = g_strdup(g_checksum_get_string(digest));
 }
 
 Builder *builder_new(const char *arch, const char *cflags, const char *cache) {
@@ -175,6 +138,14 @@ static GStrvBuilder *compiler_command(const Build *build, bool cxx, const Varian
   return command;
 }
 
+/* lockstep-cc's own warnings bear on the figures, such as that a twin was not built by nvcc. */
+static void pass_on_warnings(const Child *child) {
+  g_auto(GStrv) lines = g_strsplit(child->log->str, "\n", -1);
+  for (char **line = lines; *line; line++)
+    if (matches_any("lockstep-c*: warning: *", *line))
+      say("%s", *line);
+}
+
 /* Finishes a command with the user's flags, and runs it. Returns the path of its output, which is a
    new file in the cache's folder. */
 static char *run_compiler(const Build *build, GStrvBuilder *command, GError **error) {
@@ -185,6 +156,7 @@ static char *run_compiler(const Build *build, GStrvBuilder *command, GError **er
   g_auto(GStrv) argv = g_strv_builder_end(command);
   g_autoptr(JobSlot) slot = job_slot_take();
   g_autoptr(Child) child = child_run((const char *const *)argv, BUILD_TIMEOUT_S);
+  pass_on_warnings(child);
   if (child_succeeded(child))
     return g_steal_pointer(&output);
   g_unlink(output);
@@ -193,19 +165,19 @@ static char *run_compiler(const Build *build, GStrvBuilder *command, GError **er
   return NULL;
 }
 
-/* Makes a file in the cache unless it is there. One that is gets a new lease of life. */
-static bool make_cached(const Build *build, const char *path, GStrvBuilder *command,
-                        GError **error) {
-  if (!g_utime(path, NULL))
-    return true;
+static bool make_file(const Build *build, const char *path, GStrvBuilder *command, GError **error) {
   g_autofree char *output = run_compiler(build, command, error);
   return output && (!g_rename(output, path) || fail(error, "%s: %s", path, g_strerror(errno)));
 }
 
-static bool digest_source(const Build *build, const char *source, GChecksum *digest,
+/* The host's side and the device's may include different headers. */
+static bool digest_source(const Build *build, const char *source, bool on_device, GChecksum *digest,
                           GError **error) {
-  g_autoptr(GStrvBuilder) command = compiler_command(build, is_cxx_source(source), NULL);
-  g_strv_builder_add_many(command, "-E", "-frewrite-includes", source, NULL);
+  const Variant any = {.flags = (char *[]){NULL}};
+  g_autoptr(GStrvBuilder) command =
+      compiler_command(build, is_cxx_source(source), on_device ? &any : NULL);
+  g_strv_builder_add_many(command, "-E", "-frewrite-includes", source,
+                          on_device ? "--offload-device-only" : NULL, NULL);
   g_autofree char *output = run_compiler(build, command, error);
   if (!output)
     return false;
@@ -214,26 +186,17 @@ static bool digest_source(const Build *build, const char *source, GChecksum *dig
   return true;
 }
 
-/* The files that flags name, such as libraries, are inputs too. */
+/* The files that flags name, such as objects and response files, are inputs too. */
 static char *digest_inputs(const Build *build, GError **error) {
   g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
   digest_text(digest, build->builder->digest);
   for (char **flag = build->builder->user_flags; *flag; flag++)
     digest_file(digest, *flag + (**flag == '@'));
   for (char **source = build->subject->sources; *source; source++)
-    if (!digest_source(build, *source, digest, error))
+    if (!digest_source(build, *source, false, digest, error) ||
+        !digest_source(build, *source, true, digest, error))
       return NULL;
   return g_strdup(g_checksum_get_string(digest));
-}
-
-/* A twin's headers are those beside it. */
-static void digest_twin(GChecksum *digest, const char *twin) {
-  g_autofree char *folder = g_path_get_dirname(twin);
-  g_auto(GStrv) files = files_in(folder);
-  digest_file(digest, twin);
-  for (char **file = files; *file; file++)
-    if (matches_any("*.h,*.cuh,*.hpp", *file))
-      digest_file(digest, *file);
 }
 
 static GChecksum *digest_variant(const Build *build, const Variant *variant, const char *part) {
@@ -256,7 +219,7 @@ static bool add_objects(const Build *build, const Variant *variant, GStrvBuilder
     g_autofree char *object = cached_path(build, digest, ".o");
     g_autoptr(GStrvBuilder) command = compiler_command(build, is_cxx_source(*source), variant);
     g_strv_builder_add_many(command, "-c", *source, NULL);
-    if (!make_cached(build, object, command, error))
+    if (!is_cached(object) && !make_file(build, object, command, error))
       return false;
     g_strv_builder_add(link, object);
   }
@@ -288,7 +251,8 @@ static bool link_program(const Build *build, Program *program, GError **error) {
     g_strv_builder_add(command, kernel_main);
   g_strv_builder_add(command, "-lm");
   program->path = cached_path(build, digest, "");
-  return make_cached(build, program->path, command, error);
+  return (is_cached(program->path) && !names_libraries(build->builder->user_flags)) ||
+         make_file(build, program->path, command, error);
 }
 
 static void build_program(void *item, void *context) {

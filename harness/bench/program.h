@@ -18,7 +18,7 @@ typedef struct {
 } Program;
 
 Program *program_new(const Subject *subject, const Variant *variant);
-void program_free(void *program);
+void program_free(void *data);
 
 /* Reads the file at `path`, and fills in the rest or `error`. */
 void program_inspect(Program *program, const char *arch);

@@ -1,12 +1,12 @@
 # lockstep-bench, what it needs in the tree, and `make bench`.
 BENCH := $(OBJ)/bench.a
-$(BENCH): $(call objects,$(filter-out %/main.c,$(wildcard harness/bench/*.c)))
+$(BENCH): $(call objects,$(filter-out %/main.c,$(wildcard harness/bench/*.c)) \
+  harness/timer/cuda_driver.c)
 $(OBJ)/harness/bench/nvidia.%: FILE_FLAGS += $(CUDA_HEADERS)
 
 PRODUCTS += $(BIN)/lockstep-bench $(addprefix $(SHARE)/,kernels cases commit commit.sh)
 $(BIN)/lockstep-bench: private LDLIBS += -ljansson -lelf
-$(BIN)/lockstep-bench: $(OBJ)/harness/bench/main.o $(OBJ)/harness/timer/cuda_driver.o $(BENCH) \
-  $(ANALYSIS) $(COMMON)
+$(BIN)/lockstep-bench: $(OBJ)/harness/bench/main.o $(BENCH) $(ANALYSIS) $(COMMON)
 	$(link)
 
 # Links, so that a new or edited kernel needs no `make`.

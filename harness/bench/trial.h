@@ -16,7 +16,7 @@ typedef struct {
 } Trial;
 
 Trial *trial_new(const Plan *plan, const Program *program, Entry *entry);
-void trial_free(void *trial);
+void trial_free(void *data);
 
 static inline bool trial_ok(const Trial *trial) { return trial->entry->status == STATUS_OK; }
 

@@ -1,4 +1,5 @@
-/* A whole program in two files, with two kernels. Its argument is how often the first is launched. */
+/* A whole program in two files, with two kernels. Its argument is how often the first is launched.
+ */
 #include "total.h"
 
 #include <stdio.h>

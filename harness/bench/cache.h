@@ -1,0 +1,22 @@
+/* The build cache's folders, and the inputs of a build other than its sources and flags. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Makes a folder of the cache, drops what has not been used for a week, and returns its path. */
+char *cache_open_folder(const char *root, const char *name);
+
+/* Counts as a use of the file. */
+bool is_cached(const char *path);
+
+/* The versions of Clang and of the back end for an architecture. */
+char *describe_toolchain(const char *arch);
+
+/* lockstep-cc, and the files that it links into programs. */
+void digest_compiler(GChecksum *digest);
+
+void digest_twin(GChecksum *digest, const char *twin);
+
+/* Whether flags name inputs that only the linker can find, so that no digest covers them. */
+bool names_libraries(char **flags);
