@@ -29,6 +29,7 @@ void trial_fail(Trial *trial, Status status, const char *message) {
   if (!trial_ok(trial))
     return;
   entry->status = status;
+  g_free(entry->message);
   entry->message = g_utf8_make_valid(message, -1);
   g_array_set_size(entry->figures.device_ns, 0);
   g_array_set_size(entry->figures.wall_ns, 0);

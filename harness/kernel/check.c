@@ -67,9 +67,10 @@ void check_array(int number, KernelElement element, const void *got, const void 
 
 void kernel_expect(const char *name, KernelElement element, long double got, long double want) {
   checked = true;
+  int digits = element == KERNEL_EXACT ? 20 : 12;
   if (element == KERNEL_EXACT ? got != want
                               : !close_enough((double)got, (double)want, 0, tolerance_of(element)))
-    differ("%s: %.18Lg, but the reference has %.18Lg", name, got, want);
+    differ("%s: %.*Lg, but the reference has %.*Lg", name, digits, got, digits, want);
 }
 
 const char *check_failure(void) {
