@@ -4,6 +4,7 @@
 #include "harness/results/fields.h"
 
 #include <fnmatch.h>
+#include <getopt.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -15,41 +16,72 @@ void check(const GError *error) {
   die(EXIT_USAGE, "%s", line->str);
 }
 
-static void print_help(GOptionContext *context, const char *command) {
+static void print_help(const char *command, Usage usage, const GArray *entries) {
   g_autofree char *name = g_strconcat("lockstep-bench ", command, NULL);
   g_set_prgname(name);
+  g_autoptr(GOptionContext) context = g_option_context_new(usage.operands);
+  g_option_context_set_summary(context, usage.description);
+  g_option_context_set_help_enabled(context, false);
+  g_option_context_add_main_entries(context, (GOptionEntry *)entries->data, NULL);
   g_autofree char *help = g_option_context_get_help(context, true, NULL);
   puts(g_strchomp(help));
 }
 
+static void store_option(const GOptionEntry *entry) {
+  if (entry->arg == G_OPTION_ARG_NONE) {
+    *(gboolean *)entry->arg_data = true;
+  } else {
+    g_free(*(char **)entry->arg_data);
+    *(char **)entry->arg_data = g_strdup(optarg);
+  }
+}
+
+/* GLib lays out the help, but getopt_long parses, because GLib does not take "-j4". */
+static void read_options(int argc, char **argv, const GArray *entries) {
+  enum { FIRST_LONG = 256 };
+  const GOptionEntry *table = (GOptionEntry *)entries->data;
+  g_autofree struct option *longs = g_new0(struct option, entries->len + 1);
+  g_autoptr(GString) letters = g_string_new(":");
+  for (guint i = 0; i < entries->len; i++) {
+    bool valued = table[i].arg != G_OPTION_ARG_NONE;
+    longs[i] = (struct option){table[i].long_name, valued, NULL,
+                               table[i].short_name ? table[i].short_name : FIRST_LONG + (int)i};
+    if (table[i].short_name)
+      g_string_append_printf(letters, valued ? "%c:" : "%c", table[i].short_name);
+  }
+  for (int found; (found = getopt_long(argc, argv, letters->str, longs, NULL)) != -1;) {
+    char letter[] = {'-', (char)optopt, 0};
+    if (found == '?' || found == ':')
+      die(EXIT_USAGE, "%s %s; see 'lockstep-bench %s --help'",
+          found == '?' ? "Unknown option" : "Missing argument for",
+          found == '?' && optopt && optopt < FIRST_LONG ? letter : argv[optind - 1], argv[0]);
+    for (guint i = 0; i < entries->len; i++)
+      if (longs[i].val == found)
+        store_option(&table[i]);
+  }
+}
+
 GStrv parse_arguments(int argc, char **argv, Usage usage, const GOptionEntry *options) {
   gboolean help = false, version = false;
-  GStrv operands = NULL;
   const GOptionEntry common[] = {
       {"help", 'h', 0, G_OPTION_ARG_NONE, &help, "print this help", NULL},
       FLAG_OPTION("version", &version, "print the version"),
-      {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, NULL},
-      {0},
   };
-  const char *command = argv[0];
-  g_autoptr(GOptionContext) context = g_option_context_new(usage.operands);
-  g_option_context_set_summary(context, usage.description);
-  g_option_context_set_help_enabled(context, false);
-  g_option_context_add_main_entries(context, options, NULL);
-  g_option_context_add_main_entries(context, common, NULL);
-  g_autoptr(GError) error = NULL;
-  if (!g_option_context_parse(context, &argc, &argv, &error))
-    die(EXIT_USAGE, "%s; see 'lockstep-bench %s --help'", error->message, command);
+  g_autoptr(GArray) entries = g_array_new(true, true, sizeof(GOptionEntry));
+  for (; options->long_name; options++)
+    g_array_append_vals(entries, options, 1);
+  g_array_append_vals(entries, common, G_N_ELEMENTS(common));
+  read_options(argc, argv, entries);
   if (help)
-    print_help(context, command);
+    print_help(argv[0], usage, entries);
   else if (version)
     puts("lockstep-bench " LOCKSTEP_VERSION);
   if (help || version)
     exit(EXIT_FINE);
-  guint count = operands ? g_strv_length(operands) : 0;
+  guint count = argc - optind;
   if (count < usage.fewest || count > usage.most)
-    die(EXIT_USAGE, "usage: lockstep-bench %s [OPTION...] %s", command, usage.operands);
-  return operands;
+    die(EXIT_USAGE, "usage: lockstep-bench %s [OPTION...] %s", argv[0], usage.operands);
+  return count ? g_strdupv(argv + optind) : NULL;
 }
 
 unsigned parse_choice(const char *option, const char *value, const char *choices) {

@@ -7,7 +7,6 @@
 #include "harness/results/grid.h"
 #include "harness/results/measures.h"
 
-/* Options are taken as bytes, so that no locale is needed. */
 #define TEXT_OPTION(name, letter, variable, value, help)                                           \
   {name, letter, 0, G_OPTION_ARG_FILENAME, variable, help, value}
 #define FLAG_OPTION(name, variable, help) {name, 0, 0, G_OPTION_ARG_NONE, variable, help, NULL}
@@ -17,7 +16,7 @@ typedef struct {
   unsigned fewest, most;
 } Usage;
 
-/* Returns the operands. */
+/* Returns the operands, or NULL if there are none. An option is a flag, or takes text. */
 GStrv parse_arguments(int argc, char **argv, Usage usage, const GOptionEntry *options);
 
 /* The index of `value` in a list such as "a|b|c"; 0 if it is NULL. */

@@ -128,6 +128,8 @@ static void add_run(Facts *facts, const char *prefix, const Results *given) {
   for (const Field *field = run_fields; field->name; field++)
     if (field->kind == FIELD_TEXT)
       set_text(facts, prefix, field->name, FIELD(char *, results, field));
+  g_autofree char *commit = results_short_commit(results);
+  set_text(facts, prefix, "commit", commit);
   set_count(facts, prefix, "cases", given ? (double)cases->len : NAN);
   for (size_t m = WARP_INSTRUCTIONS; m <= CRITICAL_PATH; m++) {
     add_summary(&subject, (Quotient){"llvm", "all", &measures[m]}, "llvm");

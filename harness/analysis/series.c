@@ -67,11 +67,8 @@ GPtrArray *load_runs(const char *folder, const char *variant, GError **error) {
 }
 
 char *run_name(const Run *run) {
-  const char *commit = run->results->commit;
-  if (!commit)
-    return g_filename_display_basename(run->path);
-  size_t digits = strspn(commit, "0123456789abcdef");
-  return g_strdup_printf("%.*s%s", (int)MIN(digits, 12), commit, commit + digits);
+  return run->results->commit ? results_short_commit(run->results)
+                              : g_filename_display_basename(run->path);
 }
 
 static void series_free(void *pointer) {

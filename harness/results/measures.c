@@ -49,13 +49,22 @@ char *measure_caption(const Measure *measure, Source source) {
   return g_strconcat(kinds[source], measure->title, NULL);
 }
 
+char *results_short_commit(const Results *results) {
+  const char *commit = results->commit;
+  if (!commit)
+    return NULL;
+  size_t digits = strspn(commit, "0123456789abcdef");
+  return g_strdup_printf("%.*s%s", (int)MIN(digits, 12), commit, commit + digits);
+}
+
 char *results_caption(const Results *results) {
   static const char *const kinds[] = {"Simulated counts, not times", "Times on hardware",
                                       "Played-back times, not from hardware"};
   GString *text = g_string_new(NULL);
   g_string_printf(text, "%s: %s, %s", kinds[results->source], results->device, results->arch);
-  if (results->commit)
-    g_string_append_printf(text, ", commit %s", results->commit);
+  g_autofree char *commit = results_short_commit(results);
+  if (commit)
+    g_string_append_printf(text, ", commit %s", commit);
   return g_string_free(text, false);
 }
 

@@ -21,6 +21,9 @@ GPtrArray *results_measures(const Results *results);
 /* Such as "simulated warp instructions" or "played-back device time". Free it. */
 char *measure_caption(const Measure *measure, Source source);
 
+/* The commit with its hash cut to 12 digits, or NULL. Free it. */
+char *results_short_commit(const Results *results);
+
 /* One line on the device and the commit, which says whether figures are counts or times. */
 char *results_caption(const Results *results);
 

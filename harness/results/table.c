@@ -139,7 +139,7 @@ static Grid *variants_grid(const Results *results, const char *glob, const char 
   grid_text(grid, "variant");
   for (guint m = 0; m < present->len; m++)
     grid_text(grid, ((Measure *)present->pdata[m])->title);
-  grid_headings(grid, "kernels|changed|at most|in");
+  grid_headings(grid, "kernels|changed|at least|at most|in");
   for (guint v = 0; present->len && v < variants->len; v++) {
     Quotient quotient = {variants->pdata[v], baseline, NULL};
     grid_row(grid);
@@ -152,6 +152,7 @@ static Grid *variants_grid(const Results *results, const char *glob, const char 
     Summary summary = summarize(results, cases, quotient);
     grid_count(grid, summary.count);
     grid_count(grid, summary.changed);
+    grid_ratio(grid, summary.lowest);
     grid_extreme(grid, summary.highest, summary.highest > 1 ? summary.highest_case : NULL);
   }
   return grid;
