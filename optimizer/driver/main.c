@@ -6,12 +6,16 @@
 #include "optimizer/driver/scratch.h"
 #include "optimizer/driver/tools.h"
 
-static bool has_any(const Words *words, const char *const *flags) {
-  for (; *flags; flags++)
-    if (words_contain(words, *flags))
+/* The value of an option such as -Xlinker is no flag of Clang's. */
+static bool has_any_of(const Words *words, const char *const *flags) {
+  for (unsigned i = 0; i < words->len; i++)
+    if (g_strv_contains(flags, word_at(words, i)) &&
+        !(i && after_prefix(word_at(words, i - 1), "-X") && !strchr(word_at(words, i - 1), '=')))
       return true;
   return false;
 }
+
+#define has_any(words, ...) has_any_of(words, (const char *const[]){__VA_ARGS__, NULL})
 
 static bool offloads(const Words *arguments) {
   return words_value(arguments, "--offload-arch") || words_value(arguments, "-fopenmp-targets=");
@@ -31,8 +35,8 @@ static void add_default_flags(Words *command, const Options *options) {
   words_add_format(command, "--cuda-path=%s", toolchain_path("cuda"));
   if (!words_value(options->clang, "--rocm-") && !words_value(options->clang, "--hip-device-lib"))
     words_add_format(command, "--rocm-device-lib-path=%s", toolchain_path("rocm"));
-  if (offloads(
-          options->clang)) /* GNU ld takes 0.4 s to read the symbols of libomptarget's libraries */
+  /* GNU ld takes 0.4 s to read the symbols of libomptarget's libraries. */
+  if (offloads(options->clang))
     words_add(command, "-fuse-ld=lld");
   words_add(command, "-Wno-unknown-cuda-version"); /* set-up has tried its ptxas */
   words_add(command, "-isystem", toolchain_path("omp/include"), "-L", runtime_folder());
@@ -42,8 +46,8 @@ static void add_default_flags(Words *command, const Options *options) {
 static void add_offload_flags(Words *command, const Options *options) {
   words_add(command, "--start-no-unused-arguments", "-foffload-lto");
   if (options->optimizer != OPTIMIZER_LLVM) {
-    words_add(command, "-mllvm",
-              "-openmp-opt-disable"); /* on the host too, where it is quadratic */
+    /* This one is for the host, where OpenMPOpt's time is quadratic too. */
+    words_add(command, "-mllvm", "-openmp-opt-disable");
     add_device_flags(command, options, "nvptx64-nvidia-cuda");
     add_device_flags(command, options, "amdgcn-amd-amdhsa");
   }
@@ -66,28 +70,28 @@ static Words *clang_command(const Options *options) {
 }
 
 static int drive(const Options *options) {
-  static const char *const no_link[] = {"-c", "-E", "-fsyntax-only", "-###", "--version", NULL};
   g_autoptr(Words) command = clang_command(options);
-  bool verbose = words_contain(command, "-v") || words_contain(command, "--verbose");
-  g_autoptr(GPtrArray) jobs = has_any(command, no_link) ? NULL : plan_jobs(command, verbose);
+  bool verbose = has_any(command, "-v", "--verbose");
+  bool never_links = has_any(command, "-c", "-E", "-fsyntax-only", "-###", "--version");
+  g_autoptr(GPtrArray) jobs = never_links ? NULL : plan_jobs(command, verbose);
   if (!jobs)
     return tool_run(command, (RunOptions){0});
   if (verbose)
     tools_show_commands();
   g_autoptr(GHashTable) pending = g_hash_table_new(g_str_hash, g_str_equal);
-  return run_compile_jobs(jobs, pending)
-             ?: link_program(options, jobs->pdata[jobs->len - 1], pending);
+  int status = run_compile_jobs(jobs, pending);
+  return status ?: link_program(options, jobs->pdata[jobs->len - 1], pending);
 }
 
 int main(int argc G_GNUC_UNUSED, char **argv) {
   g_autofree char *name = g_path_get_basename(argv[0]);
   g_set_prgname(name);
   g_auto(Options) options = options_parse(argv + 1);
-  if (has_any(options.clang, (const char *const[]){"--help", "-help", NULL})) {
+  if (has_any(options.clang, "--help", "-help")) {
     options_print_help();
     return 0;
   }
-  if (words_contain(options.clang, "--version"))
+  if (has_any(options.clang, "--version"))
     printf("%s %s\n", name, LOCKSTEP_VERSION);
   scratch_begin();
   return drive(&options);
