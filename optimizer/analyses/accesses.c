@@ -1,0 +1,117 @@
+/* Two accesses are told apart by their underlying objects, by constant offsets into the same one,
+   by `noalias` on a parameter, or by type-based alias tags. */
+#include "optimizer/analyses/accesses.h"
+
+#include "optimizer/analyses/calls.h"
+#include "optimizer/analyses/pointers.h"
+
+AccessFinder access_finder(Program *program) { return (AccessFinder){program, map_new()}; }
+
+void access_finder_clear(AccessFinder *finder) { g_hash_table_unref(finder->hidden); }
+
+static bool is_variable(Value object) {
+  return LLVMIsAAllocaInst(object) || op_of(object) == OP_ALLOC || op_of(object) == OP_TEAM_LOCAL;
+}
+
+static bool is_hidden(AccessFinder *finder, Value object) {
+  if (!is_variable(object))
+    return false;
+  if (!g_hash_table_contains(finder->hidden, object)) {
+    g_auto(Footprint) footprint = footprint_of(finder->program, object);
+    map_put(finder->hidden, object, footprint.escape || footprint.indirect ? NULL : object);
+  }
+  return map_get(finder->hidden, object);
+}
+
+/* A tag is {base type, access type, offset}. */
+static Value type_of_access(Value instruction) {
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
+  Value tag = LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(context, "tbaa", 4));
+  return tag && LLVMGetNumOperands(tag) >= 3 ? LLVMGetOperand(tag, 1) : NULL;
+}
+
+static void add(AccessFinder *finder, GArray *accesses, Value address, Access access) {
+  access.object = object_of(address);
+  if (LLVMIsAFunction(access.object) || LLVMIsNull(access.object) ||
+      (LLVMIsAGlobalVariable(access.object) && LLVMIsGlobalConstant(access.object)))
+    return;
+  access.hidden = is_hidden(finder, access.object);
+  /* An offset means nothing if the object is another in the next iteration of a loop. */
+  bool fixed = !LLVMIsAInstruction(access.object) || LLVMIsAAllocaInst(access.object) ||
+               op_of(access.object) == OP_TEAM_LOCAL;
+  if (strip_offsets(address, finder->program->layout, &access.offset) != access.object || !fixed)
+    access.offset = 0, access.size = 0;
+  g_array_append_val(accesses, access);
+}
+
+void find_accesses(AccessFinder *finder, Value instruction, GArray *accesses) {
+  Effects effects = effects_of(finder->program, instruction);
+  Value address = address_of(instruction);
+  if (address && !(effects & EFFECT_ORDERS)) {
+    Value data = LLVMIsAStoreInst(instruction) ? LLVMGetOperand(instruction, 0) : instruction;
+    uint64_t size = LLVMStoreSizeOfType(finder->program->layout, LLVMTypeOf(data));
+    add(finder, accesses, address,
+        (Access){
+            .type = type_of_access(instruction), .size = size, .writes = effects & EFFECT_WRITES});
+    return;
+  }
+  if (effects & EFFECT_MEMORY)
+    g_array_append_vals(accesses, &(Access){.writes = effects & (EFFECT_WRITES | EFFECT_ORDERS)},
+                        1);
+  if (effects & EFFECT_ARGUMENTS)
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(instruction); i++)
+      if (is_pointer(argument_at(instruction, i)))
+        add(finder, accesses, argument_at(instruction, i),
+            (Access){.writes = may_write_through(instruction, i)});
+}
+
+/* A scalar type node is {name, parent, 0}, and the root has only a name. */
+static Value parent_type(Value type) {
+  return LLVMGetNumOperands(type) == 3 ? LLVMIsAMDNode(LLVMGetOperand(type, 1)) : NULL;
+}
+
+static bool descends(Value type, Value ancestor) {
+  while (type && type != ancestor)
+    type = parent_type(type);
+  return type;
+}
+
+static Value root_type(Value type) {
+  return parent_type(type) ? root_type(parent_type(type)) : type;
+}
+
+static bool types_differ(Value a, Value b) {
+  return a && b && root_type(a) == root_type(b) && !descends(a, b) && !descends(b, a);
+}
+
+static bool is_restricted(Value object) {
+  if (!LLVMIsAArgument(object))
+    return false;
+  Value function = LLVMGetParamParent(object);
+  unsigned index = 0;
+  while (LLVMGetParam(function, index) != object)
+    index++;
+  return attribute_of(function, index + 1, "noalias");
+}
+
+static bool is_named(Value object) {
+  return is_variable(object) || LLVMIsAGlobalVariable(object) || is_restricted(object);
+}
+
+/* A parameter was there before the function's variables were. */
+static bool cannot_point_to(Value pointer, Value object) {
+  return LLVMIsAArgument(pointer) && (is_variable(object) || is_restricted(object));
+}
+
+bool conflict(const Access *a, const Access *b) {
+  if (!a->writes && !b->writes)
+    return false;
+  if (!a->object || !b->object)
+    return true;
+  if (a->object == b->object)
+    return !a->size || !b->size ||
+           (a->offset < b->offset + (int64_t)b->size && b->offset < a->offset + (int64_t)a->size);
+  return !(a->hidden || b->hidden || (is_named(a->object) && is_named(b->object)) ||
+           cannot_point_to(a->object, b->object) || cannot_point_to(b->object, a->object) ||
+           types_differ(a->type, b->type));
+}

@@ -1,0 +1,32 @@
+/* Whether a kernel can run in SPMD mode, and whether it can do without LLVM's runtime. */
+#pragma once
+
+#include "optimizer/analyses/calls.h"
+
+/* Whether this is a call whose callee the call graph follows. */
+bool is_followed(Program *program, Value instruction);
+
+/* The functions that every thread runs in SPMD mode: the kernel's own, and those of its sequential
+   part that lead to a region. Free the list. */
+List *replicated_functions(Program *program, const Kernel *kernel);
+
+/* The instruction that keeps a generic kernel from being converted, or NULL. */
+Value spmd_obstacle(Program *program, const Kernel *kernel);
+bool will_be_spmd(Program *program, const Kernel *kernel);
+
+typedef enum { REGIONS_AS_THEY_ARE, REGIONS_INLINED } RegionForm;
+
+/* A call that needs the state which __kmpc_target_init sets up, or NULL. */
+Value runtime_user(Program *program, const Kernel *kernel, RegionForm form);
+
+/* A call that needs the runtime's heap, or NULL. Code out of sight may, even if its source has no
+   OpenMP; an allocation in sight does only if a heap transform is off. */
+Value heap_user(Program *program, const Kernel *kernel);
+
+/* A call that opens, or may open, a region inside another; or NULL. */
+Value nested_region(Program *program, const Kernel *kernel);
+
+/* The bytes of shared memory that the kernel's code names, LLVM's runtime aside. */
+uint64_t shared_bytes_of(Program *program, const Kernel *kernel);
+/* The variables in shared memory behind that figure. Free the list. */
+List *shared_variables_of(Program *program, const Kernel *kernel);

@@ -1,0 +1,264 @@
+/* A footprint is found by following the address forwards, through casts, callees, regions and other
+   local variables. A value's `depth` says how many loads lead from it to the address. */
+#include "optimizer/analyses/pointers.h"
+
+#include "optimizer/analyses/calls.h"
+
+enum { MAX_DEPTH = 3, MAX_SOURCES = 64 };
+
+Value address_of(Value instruction) {
+  switch (LLVMGetInstructionOpcode(instruction)) {
+  case LLVMLoad:
+  case LLVMAtomicRMW:
+  case LLVMAtomicCmpXchg:
+    return LLVMGetOperand(instruction, 0);
+  case LLVMStore:
+    return LLVMGetOperand(instruction, 1);
+  default:
+    return NULL;
+  }
+}
+
+bool may_write_through(Value call, unsigned argument) {
+  return !attribute_of(call, argument + 1, "readonly") &&
+         !g_str_has_suffix(name_of(callee_of(call)), "printf");
+}
+
+static Value strip_derivation(Value pointer) {
+  while (opcode_of(pointer) == LLVMGetElementPtr || opcode_of(pointer) == LLVMAddrSpaceCast)
+    pointer = LLVMGetOperand(pointer, 0);
+  return pointer;
+}
+
+static bool merges(Value value) { return LLVMIsAPHINode(value) || LLVMIsASelectInst(value); }
+
+Value object_of(Value pointer) {
+  pointer = strip_derivation(pointer);
+  if (!merges(pointer))
+    return pointer;
+  Value object = NULL;
+  g_autoptr(List) work = list_new();
+  list_add(work, pointer);
+  EACH_IN (Value, merge, work) {
+    for (int i = LLVMIsASelectInst(merge) ? 1 : 0; i < LLVMGetNumOperands(merge); i++) {
+      Value source = strip_derivation(LLVMGetOperand(merge, i));
+      if (work->len > MAX_SOURCES || (!merges(source) && object && object != source))
+        return pointer;
+      if (!merges(source))
+        object = source;
+      else if (!g_ptr_array_find(work, source, NULL))
+        list_add(work, source);
+    }
+  }
+  return object ? object : pointer;
+}
+
+bool is_on_stack(Value pointer) { return LLVMIsAAllocaInst(object_of(pointer)); }
+
+/* The element of an argument array that a store fills, or -1. */
+static int64_t slot_of(const Program *program, Value store, Value array) {
+  int64_t offset = 0, size = LLVMPointerSize(program->layout);
+  bool fills =
+      strip_offsets(address_of(store), program->layout, &offset) == array && offset % size == 0 &&
+      (int64_t)LLVMStoreSizeOfType(program->layout, LLVMTypeOf(LLVMGetOperand(store, 0))) == size;
+  return fills ? offset / size : -1;
+}
+
+List *captures_of(const Program *program, Value parallel_call) {
+  Value body = argument_at(parallel_call, PARALLEL_BODY),
+        count = argument_at(parallel_call, PARALLEL_COUNT);
+  if (!LLVMIsAFunction(body) || !is_constant(count, (int64_t)LLVMCountParams(body) - BODY_CAPTURES))
+    return NULL;
+  int missing = (int)LLVMCountParams(body) - BODY_CAPTURES;
+  g_autoptr(List) captures = list_new();
+  g_ptr_array_set_size(captures, missing);
+  Value array = strip_pointer_casts(argument_at(parallel_call, PARALLEL_ARGUMENTS));
+  /* Clang fills the array, and then works out the clauses. The stores are the only ones to it. */
+  g_autoptr(List) pointers = list_new();
+  if (LLVMIsAAllocaInst(array))
+    list_add(pointers, array);
+  EACH_IN (Value, pointer, pointers) {
+    EACH_USER (user, pointer) {
+      int64_t slot = LLVMIsAStoreInst(user) ? slot_of(program, user, array) : -1;
+      if (LLVMIsAGetElementPtrInst(user) || LLVMIsAAddrSpaceCastInst(user)) {
+        list_add(pointers, user);
+      } else if (slot >= 0 && slot < captures->len && !captures->pdata[slot]) {
+        captures->pdata[slot] = LLVMGetOperand(user, 0);
+        missing--;
+      } else if (user != parallel_call && !calls_intrinsic(user, "llvm.lifetime.")) {
+        return NULL;
+      }
+    }
+  }
+  return missing ? NULL : g_steal_pointer(&captures);
+}
+
+typedef struct {
+  Program *program;
+  Value variable;
+  Footprint *footprint;
+  Set *seen[MAX_DEPTH + 1];
+  List *calls; /* by which the address leaves the variable's function */
+  bool written_elsewhere;
+} Walk;
+
+static void follow(Walk *walk, Value value, unsigned depth);
+
+static void escape(Walk *walk, Value at) {
+  if (!walk->footprint->escape)
+    walk->footprint->escape = at;
+}
+
+static bool is_home(const Walk *walk, Value instruction) {
+  return function_of(instruction) == function_of(walk->variable);
+}
+
+static void note_access(Walk *walk, Value instruction, bool writes) {
+  if (is_home(walk, instruction))
+    list_add(writes ? walk->footprint->writes : walk->footprint->reads, instruction);
+  else
+    walk->written_elsewhere |= writes;
+}
+
+static void enter(Walk *walk, Value call, Value callee, unsigned parameter, unsigned depth) {
+  if (is_home(walk, call))
+    list_add(walk->calls, call);
+  /* Another activation would pass for the variable's own. */
+  walk->footprint->indirect |= callee == function_of(walk->variable);
+  follow(walk, LLVMGetParam(callee, parameter), depth);
+}
+
+static Value region_taking(Value array) {
+  EACH_USER (user, array) {
+    Value call = LLVMIsAAddrSpaceCastInst(user) ? region_taking(user) : user;
+    if (call && op_of(call) == OP_PARALLEL)
+      return call;
+  }
+  return NULL;
+}
+
+/* `writer` puts a value of this depth into the memory at `address`. */
+static void follow_into_memory(Walk *walk, Value writer, Value address, unsigned depth) {
+  Value holder = object_of(address);
+  Value region = LLVMIsAAllocaInst(holder) ? region_taking(holder) : NULL;
+  g_autoptr(List) captures = region ? captures_of(walk->program, region) : NULL;
+  if (captures && facts_of(walk->program, argument_at(region, PARALLEL_BODY))) {
+    walk->footprint->region = region;
+    unsigned slot = (unsigned)slot_of(walk->program, writer, holder);
+    enter(walk, region, argument_at(region, PARALLEL_BODY), BODY_CAPTURES + slot, depth);
+  } else if (depth < MAX_DEPTH && (LLVMIsAAllocaInst(holder) || op_of(holder) == OP_ALLOC)) {
+    walk->footprint->indirect = true;
+    follow(walk, holder, depth + 1);
+  } else {
+    escape(walk, writer);
+  }
+}
+
+static void follow_argument(Walk *walk, Value call, unsigned index, unsigned depth) {
+  Op op = op_of(call);
+  Effects effects = effects_of(walk->program, call);
+  Value callee = callee_of(call);
+  if (op == OP_FREE) {
+    if (depth == 0)
+      list_add(walk->footprint->frees, call);
+  } else if (LLVMIsAIntrinsicInst(call) && !effects && !is_pointer(call)) {
+    return;
+  } else if (effects & EFFECT_ARGUMENTS) {
+    if (depth && index == 1 && (LLVMIsAMemCpyInst(call) || LLVMIsAMemMoveInst(call)))
+      follow_into_memory(walk, call, argument_at(call, 0), depth - 1);
+    else if (depth == 0 || !LLVMIsAMemIntrinsic(call))
+      note_access(walk, call, may_write_through(call, index));
+  } else if (op == OP_NONE && callee && facts_of(walk->program, callee) &&
+             index < LLVMCountParams(callee) && !is_trusted_in_spmd(walk->program, call)) {
+    enter(walk, call, callee, index, depth);
+  } else if (op == OP_NONE && depth == 0 && attribute_of(call, index + 1, "nocapture")) {
+    note_access(walk, call, true);
+  } else {
+    escape(walk, call);
+  }
+}
+
+static void follow_return(Walk *walk, Value ret, unsigned depth) {
+  walk->footprint->indirect = true;
+  if (is_home(walk, ret))
+    escape(walk, ret);
+  EACH_USER (call, function_of(ret)) {
+    if (callee_of(call) == function_of(ret))
+      follow(walk, call, depth);
+  }
+}
+
+static bool can_hold_address(const Walk *walk, Value value) {
+  LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));
+  return kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind &&
+         LLVMStoreSizeOfType(walk->program->layout, LLVMTypeOf(value)) >=
+             LLVMPointerSize(walk->program->layout);
+}
+
+static void follow_access(Walk *walk, Value access, Value value, unsigned depth) {
+  bool is_load = LLVMIsALoadInst(access), is_store = LLVMIsAStoreInst(access);
+  if (is_store && LLVMGetOperand(access, 0) == value)
+    follow_into_memory(walk, access, address_of(access), depth);
+  else if (address_of(access) != value ||
+           (depth && !is_load && !is_store && can_hold_address(walk, access)))
+    escape(walk, access);
+  if (address_of(access) != value)
+    return;
+  if (depth == 0)
+    note_access(walk, access, !is_load);
+  else if (is_load && can_hold_address(walk, access))
+    follow(walk, access, depth - 1);
+}
+
+static void follow_user(Walk *walk, Value user, Value value, unsigned depth) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
+  if (address_of(user)) {
+    follow_access(walk, user, value, depth);
+  } else if (is_call(user)) {
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(user); i++)
+      if (argument_at(user, i) == value)
+        follow_argument(walk, user, i, depth);
+  } else if (opcode == LLVMRet) {
+    follow_return(walk, user, depth);
+  } else if (opcode == LLVMGetElementPtr) {
+    int64_t offset = 0;
+    walk->footprint->indexed |= strip_offsets(user, walk->program->layout, &offset) == user;
+    if (LLVMGetOperand(user, 0) == value) /* an index does not carry an address */
+      follow(walk, user, depth);
+  } else if (opcode != LLVMICmp && !LLVMIsATerminatorInst(user)) {
+    bool plain = opcode == LLVMAddrSpaceCast ||
+                 (merges(user) && is_pointer(user) && !merges(object_of(user)));
+    walk->footprint->indirect |= !plain;
+    walk->footprint->indexed |= merges(user);
+    if (plain || can_hold_address(walk, user))
+      follow(walk, user, depth);
+  }
+}
+
+static void follow(Walk *walk, Value value, unsigned depth) {
+  if (!set_add(walk->seen[depth], value))
+    return;
+  EACH_USER (user, value) {
+    follow_user(walk, user, value, depth);
+  }
+}
+
+Footprint footprint_of(Program *program, Value variable) {
+  Footprint footprint = {list_new(), list_new(), list_new(), .escape = NULL};
+  g_autoptr(List) calls = list_new();
+  Walk walk = {program, variable, &footprint, .calls = calls};
+  for (unsigned depth = 0; depth <= MAX_DEPTH; depth++)
+    walk.seen[depth] = set_new();
+  follow(&walk, variable, 0);
+  g_ptr_array_extend(walk.written_elsewhere ? footprint.writes : footprint.reads, calls, NULL,
+                     NULL);
+  for (unsigned depth = 0; depth <= MAX_DEPTH; depth++)
+    g_hash_table_unref(walk.seen[depth]);
+  return footprint;
+}
+
+void footprint_clear(Footprint *footprint) {
+  g_ptr_array_unref(footprint->reads);
+  g_ptr_array_unref(footprint->writes);
+  g_ptr_array_unref(footprint->frees);
+}

@@ -1,0 +1,33 @@
+/* Where a pointer comes from, and where the address of a variable goes. */
+#pragma once
+
+#include "optimizer/program.h"
+
+/* The pointer operand of a load, store or atomic; otherwise NULL. */
+Value address_of(Value instruction);
+/* For a call with EFFECT_ARGUMENTS. */
+bool may_write_through(Value call, unsigned argument);
+
+/* The one value from which the pointer is derived by offsets, casts, phis and selects. If there are
+   several, a phi or select that merges them. */
+Value object_of(Value pointer);
+bool is_on_stack(Value pointer);
+
+/* All that is done with a variable: an alloca, or the result of __kmpc_alloc_shared. */
+typedef struct {
+  List *reads, *writes; /* in the variable's own function; a call stands for what its callee does */
+  List *frees;
+  Value escape; /* the first instruction by which the address leaves our sight */
+  Value region; /* a __kmpc_parallel_51 that gets the address */
+  /* The address is stored, turned into a number or merged with others, so that object_of() does
+     not lead from every access back to the variable. */
+  bool indirect;
+  bool indexed; /* some access has a variable offset */
+} Footprint;
+
+Footprint footprint_of(Program *program, Value variable);
+void footprint_clear(Footprint *footprint);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Footprint, footprint_clear)
+
+/* What a __kmpc_parallel_51 passes to its body, or NULL if that is not plain to see. */
+List *captures_of(const Program *program, Value parallel_call);

@@ -1,0 +1,191 @@
+#include "optimizer/analyses/work.h"
+
+#include "optimizer/analyses/flow.h"
+#include "optimizer/analyses/modes.h"
+
+/* In instructions. An inner loop of unknown length is taken to run LOOP_WEIGHT times. */
+enum { LOOP_WEIGHT = 8, MAX_DEPTH = 3, BARRIER_COST = 20, EXCHANGE_COST = 50, SHUFFLE_COST = 20 };
+
+static bool emit(GArray *steps, StepKind kind, int64_t value) {
+  g_array_append_vals(steps, &(Step){kind, value}, 1);
+  return steps->len < MAX_STEPS - MAX_LOOPS;
+}
+
+static bool translate(GArray *steps, Value value, unsigned depth);
+
+static bool translate_pair(GArray *steps, Value user, unsigned first, StepKind kind,
+                           unsigned depth) {
+  return translate(steps, LLVMGetOperand(user, first), depth) &&
+         translate(steps, LLVMGetOperand(user, first + 1), depth) && emit(steps, kind, 0);
+}
+
+/* An enclosing loop's index counts as halfway between its start and what it is compared with. */
+static bool translate_index(GArray *steps, Value phi, unsigned depth) {
+  for (unsigned back = 0; back < 2 && LLVMCountIncoming(phi) == 2; back++) {
+    Value next = LLVMGetIncomingValue(phi, back);
+    if (opcode_of(next) != LLVMAdd || LLVMGetOperand(next, 0) != phi)
+      continue;
+    EACH_USER (test, next) {
+      if (LLVMIsAICmpInst(test) && LLVMGetOperand(test, 0) == next)
+        return translate(steps, LLVMGetIncomingValue(phi, !back), depth) &&
+               translate(steps, LLVMGetOperand(test, 1), depth) && emit(steps, STEP_ADD, 0) &&
+               emit(steps, STEP_CONSTANT, 2) && emit(steps, STEP_DIVIDE, 0);
+    }
+  }
+  return false;
+}
+
+static bool translate_select(GArray *steps, Value select, unsigned depth) {
+  Value test = LLVMIsAICmpInst(LLVMGetOperand(select, 0));
+  if (!test)
+    return false;
+  LLVMIntPredicate predicate = LLVMGetICmpPredicate(test);
+  bool less = predicate == LLVMIntSLT || predicate == LLVMIntSLE || predicate == LLVMIntULT ||
+              predicate == LLVMIntULE;
+  bool keeps_order = LLVMGetOperand(test, 0) == LLVMGetOperand(select, 1),
+       swaps = LLVMGetOperand(test, 0) == LLVMGetOperand(select, 2);
+  return translate_pair(steps, select, 1,
+                        (keeps_order && less) || (swaps && !less) ? STEP_MINIMUM : STEP_MAXIMUM,
+                        depth);
+}
+
+static bool translate_argument(GArray *steps, Value argument) {
+  unsigned index = 0;
+  while (LLVMGetParam(LLVMGetParamParent(argument), index) != argument)
+    index++;
+  return index && emit(steps, STEP_ARGUMENT, index - 1);
+}
+
+static bool translate(GArray *steps, Value value, unsigned depth) {
+  if (depth++ > MAX_STEPS || LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMIntegerTypeKind ||
+      LLVMGetIntTypeWidth(LLVMTypeOf(value)) > 64)
+    return false;
+  if (LLVMIsAConstantInt(value))
+    return emit(steps, STEP_CONSTANT, LLVMConstIntGetSExtValue(value));
+  if (LLVMIsAArgument(value))
+    return translate_argument(steps, value);
+  Value right = LLVMIsABinaryOperator(value) ? LLVMIsAConstantInt(LLVMGetOperand(value, 1)) : NULL;
+  Op op = op_of(value);
+  switch (LLVMGetInstructionOpcode(value)) {
+  case LLVMTrunc:
+    return translate(steps, LLVMGetOperand(value, 0), depth) &&
+           emit(steps, STEP_TRUNCATE, LLVMGetIntTypeWidth(LLVMTypeOf(value)));
+  case LLVMZExt:
+  case LLVMSExt:
+    return translate(steps, LLVMGetOperand(value, 0), depth);
+  case LLVMAdd:
+    return translate_pair(steps, value, 0, STEP_ADD, depth);
+  case LLVMSub:
+    return translate_pair(steps, value, 0, STEP_SUBTRACT, depth);
+  case LLVMMul:
+    return translate_pair(steps, value, 0, STEP_MULTIPLY, depth);
+  case LLVMSDiv:
+  case LLVMUDiv:
+    return translate_pair(steps, value, 0, STEP_DIVIDE, depth);
+  case LLVMShl:
+  case LLVMLShr:
+  case LLVMAShr:
+    return right && LLVMConstIntGetZExtValue(right) < 63 &&
+           translate(steps, LLVMGetOperand(value, 0), depth) &&
+           emit(steps, STEP_CONSTANT, (int64_t)1 << LLVMConstIntGetZExtValue(right)) &&
+           emit(steps, opcode_of(value) == LLVMShl ? STEP_MULTIPLY : STEP_DIVIDE, 0);
+  case LLVMSelect:
+    return translate_select(steps, value, depth);
+  case LLVMPHI:
+    return translate_index(steps, value, depth);
+  default: /* a team's part of a distribute loop counts as the whole */
+    return (op == OP_BLOCK_LOWER || op == OP_CHUNK_LOWER || op == OP_BLOCK_UPPER) &&
+           translate(steps, argument_at(value, op == OP_BLOCK_UPPER ? 2 : 1), depth);
+  }
+}
+
+static unsigned cost_of(Program *program, Value instruction) {
+  if (LLVMIsAPHINode(instruction) || LLVMIsACastInst(instruction) || LLVMIsAAllocaInst(instruction))
+    return 0;
+  if (op_of(instruction) == OP_REDUCE)
+    return SHUFFLE_COST;
+  return is_followed(program, instruction) ? facts_of(program, callee_of(instruction))->size : 1;
+}
+
+typedef struct {
+  List *trip_counts;
+  unsigned depth, iteration_cost;
+} Region;
+
+static void free_region(void *region) {
+  g_ptr_array_unref(((Region *)region)->trip_counts);
+  g_free(region);
+}
+
+static void add_loop(Work *work, Value count, unsigned cost) {
+  unsigned start = work->steps->len;
+  if (!translate(work->steps, count, 0)) {
+    g_array_set_size(work->steps, start);
+    work->depends_on_data = true;
+    emit(work->steps, STEP_UNKNOWN_LOOP, cost);
+    return;
+  }
+  emit(work->steps, STEP_LOOP, cost);
+  if (LLVMIsAConstantInt(count))
+    work->longest = MAX(work->longest, LLVMConstIntGetSExtValue(count));
+  else
+    work->varies = true;
+}
+
+static void add_instruction(Program *program, Work *work, Region *region, Value instruction,
+                            unsigned depth) {
+  unsigned cost = cost_of(program, instruction);
+  Op op = op_of(instruction);
+  work->size += cost;
+  work->wide_cost += op == OP_REDUCE                             ? EXCHANGE_COST
+                     : op == OP_TEAM_BARRIER || op == OP_BARRIER ? BARRIER_COST
+                                                                 : 0;
+  if (region && op == OP_TRIP_COUNT)
+    list_add(region->trip_counts, argument_at(instruction, 1));
+  if (!region || depth <= region->depth) {
+    work->cost += cost;
+    return;
+  }
+  for (unsigned level = 1; level < MIN(depth - region->depth, MAX_DEPTH); level++)
+    cost *= LOOP_WEIGHT;
+  region->iteration_cost += cost;
+}
+
+Work work_of(Program *program, const Kernel *kernel) {
+  Work work = {g_array_new(false, false, sizeof(Step)), .is_understood = true};
+  const Function *function = facts_of(program, kernel->function);
+  g_autoptr(Map) depths = loop_depths(kernel->function);
+  g_autoptr(List) order = blocks_in_order(kernel->function);
+  g_autoptr(List) regions = g_ptr_array_new_with_free_func(free_region);
+  g_autoptr(Map) by_begin = map_new();
+  EACH_IN (Block, block, order) {
+    unsigned depth = GPOINTER_TO_UINT(map_get(depths, block));
+    EACH_IN_BLOCK (instruction, block) {
+      Value begin =
+          function->inlined_regions ? map_get(function->inlined_regions, instruction) : NULL;
+      add_instruction(program, &work, map_get(by_begin, begin), instruction, depth);
+      if (op_of(instruction) == OP_REGION_BEGIN) {
+        list_add(regions, g_memdup2(&(Region){list_new(), depth, 0}, sizeof(Region)));
+        map_put(by_begin, instruction, regions->pdata[regions->len - 1]);
+      } else if (is_followed(program, instruction) &&
+                 effects_of(program, instruction) & EFFECT_TEAM) {
+        work.has_regions = true;
+        work.is_understood = false;
+      }
+    }
+  }
+  unsigned loops = 0;
+  EACH_IN (Region *, region, regions) {
+    work.has_regions = true;
+    work.is_understood &= region->trip_counts->len > 0;
+    if (kernel->combined)
+      work.cost = MAX(region->iteration_cost, 1);
+    EACH_IN (Value, count, region->trip_counts) {
+      if (loops++ < MAX_LOOPS)
+        add_loop(&work, count, MAX(region->iteration_cost / region->trip_counts->len, 1));
+    }
+  }
+  return work;
+}
+
+void work_clear(Work *work) { g_array_unref(work->steps); }

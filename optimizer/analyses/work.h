@@ -1,0 +1,21 @@
+/* Estimates of a runtime-free kernel's work, for choosing its launch shape. Nothing here bears on
+   whether a program is right. */
+#pragma once
+
+#include "optimizer/analyses/calls.h"
+#include "optimizer/launch/plan.h"
+
+typedef struct {
+  GArray *steps;            /* of Step: the loops that its regions share out */
+  unsigned cost, wide_cost; /* as in Plan */
+  unsigned size;            /* in instructions, with its callees */
+  bool has_regions;
+  bool is_understood; /* every region is a loop or several */
+  /* The longest loop if all have constant lengths, and whether any depends on the arguments. */
+  int64_t longest;
+  bool varies, depends_on_data;
+} Work;
+
+Work work_of(Program *program, const Kernel *kernel);
+void work_clear(Work *work);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Work, work_clear)

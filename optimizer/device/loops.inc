@@ -1,0 +1,92 @@
+/* Loop schedules, for an unsigned INDEX type. Clang numbers iterations so that lower <= upper and
+   neither is negative. A `member` is one of `members` threads, or teams. */
+
+INLINE INDEX NAME(block_start)(INDEX count, uint32_t member, uint32_t members) {
+  INDEX extra = count % members;
+  return member * (count / members) + (member < extra ? member : extra);
+}
+
+/* One block of iterations a member. One that has none gets bounds the wrong way round. Most
+   launches have a team for each iteration, and need no division. */
+INDEX NAME(block_lower)(Shape shape, INDEX lower, INDEX upper, uint32_t member, uint32_t members) {
+  (void)shape;
+  INDEX count = upper - lower + 1;
+  if (__builtin_expect(count <= members, 1))
+    return lower + (member < count ? member : count);
+  return lower + NAME(block_start)(count, member, members);
+}
+
+INDEX NAME(block_upper)(Shape shape, INDEX lower, INDEX upper, uint32_t member, uint32_t members) {
+  (void)shape;
+  INDEX count = upper - lower + 1;
+  if (__builtin_expect(count <= members, 1))
+    return member < count ? lower + member : upper;
+  return lower + NAME(block_start)(count, member + 1, members) - 1;
+}
+
+/* The first chunk of a member. A member that has none gets upper + 1. */
+INDEX NAME(chunk_lower)(Shape shape, INDEX lower, INDEX upper, uint32_t member, INDEX chunk) {
+  (void)shape;
+  INDEX offset;
+  if (__builtin_mul_overflow(chunk, member, &offset) || offset > upper - lower)
+    return upper + 1;
+  return lower + offset;
+}
+
+/* The distance between a member's chunks, or, if it has only one, from `first` to the end. */
+INDEX NAME(chunk_stride)(Shape shape, INDEX first, INDEX upper, uint32_t members, INDEX chunk) {
+  (void)shape;
+  INDEX stride, left = upper + 1 - first;
+  return __builtin_mul_overflow(chunk, members, &stride) || stride > left ? left : stride;
+}
+
+typedef struct {
+  INDEX lower, upper, chunk, current, last;
+  bool started, from_counter;
+} NAME(Dispatch);
+_Static_assert(sizeof(NAME(Dispatch)) <= DISPATCH_STATE_BYTES, "the optimizer reserves less");
+
+/* Thread t starts with chunk t. Under a dynamic schedule the team's counter deals the rest. An
+   ordered loop is run by the first thread alone. */
+void NAME(dispatch_start)(Shape shape, void *state, INDEX *counter, uint32_t thread,
+                          uint32_t threads, DispatchKind kind, INDEX lower, INDEX upper,
+                          INDEX chunk) {
+  if (kind == DISPATCH_AS_SET) {
+    int32_t schedule, size;
+    omp_get_schedule(&schedule, &size);
+    bool is_static = (schedule & INT32_MAX) == OMP_SCHED_STATIC;
+    kind = is_static ? DISPATCH_CYCLIC : DISPATCH_DYNAMIC;
+    chunk = size > 0 ? (INDEX)size : is_static ? (upper - lower) / threads + 1 : 1;
+  }
+  if (kind == DISPATCH_ORDERED || threads == 1)
+    chunk = upper - lower + 1;
+  INDEX last = (upper - lower) / chunk;
+  bool from_counter = kind == DISPATCH_DYNAMIC && threads > 1 && last >= threads;
+  *(NAME(Dispatch) *)state =
+      (NAME(Dispatch)){lower, upper, chunk, thread, last, false, from_counter};
+  if (from_counter || kind == DISPATCH_ORDERED)
+    sync_region(shape, threads);
+  if (from_counter) {
+    if (thread == 0)
+      *counter = threads;
+    sync_region(shape, threads);
+  }
+}
+
+int32_t NAME(dispatch_next)(Shape shape, void *state, INDEX *counter, uint32_t threads,
+                            int32_t *is_last, INDEX *lower, INDEX *upper) {
+  (void)shape;
+  NAME(Dispatch) *loop = state;
+  if (loop->started && loop->from_counter)
+    loop->current = __scoped_atomic_fetch_add(counter, 1, __ATOMIC_RELAXED, __MEMORY_SCOPE_WRKGRP);
+  else if (loop->started)
+    loop->current += threads;
+  loop->started = true;
+  if (loop->current > loop->last)
+    return 0;
+  *is_last = loop->current == loop->last;
+  *lower = loop->lower + loop->current * loop->chunk;
+  INDEX left = loop->upper - *lower;
+  *upper = *lower + (left < loop->chunk - 1 ? left : loop->chunk - 1);
+  return 1;
+}

@@ -1,0 +1,209 @@
+/* Reductions. The optimizer gathers a clause's variables into one value of `words` 32-bit words,
+   and passes a function that combines two such values. Sizes are constants, so after inlining the
+   value lives in registers. Values are always combined in the same order for the same launch. */
+#include "optimizer/device/exports.h"
+#include "optimizer/device/team.h"
+
+typedef struct {
+  Shape shape;
+  uint32_t *value, *other; /* the thread's own, and room for one more */
+  uint32_t words;
+  Combine *combine;
+  SHARED uint32_t *exchange;
+} Reduction;
+
+#define EACH_WORD(i, r) for (uint32_t i = 0; (i) < (r).words; (i)++)
+
+INLINE void take_from_lane(Reduction r, Lanes lanes, uint32_t *to, uint32_t lane) {
+  EACH_WORD(i, r) { to[i] = read_lane(r.shape, lanes, r.value[i], lane); }
+}
+
+INLINE void combine_with_partner(Reduction r, Lanes lanes, uint32_t bit) {
+  EACH_WORD(i, r) { r.other[i] = read_partner(r.shape, lanes, r.value[i], bit); }
+  r.combine(r.value, r.other);
+}
+
+/* For a power of two of lanes. Every lane gets the total, its operands in an order of its own. */
+INLINE void combine_butterfly(Reduction r, Lanes lanes) {
+  switch (lanes.count) {
+  case 64:
+    if (r.shape & SHAPE_WAVE64)
+      combine_with_partner(r, lanes, 32);
+    __attribute__((fallthrough));
+  case 32:
+    combine_with_partner(r, lanes, 16);
+    __attribute__((fallthrough));
+  case 16:
+    combine_with_partner(r, lanes, 8);
+    __attribute__((fallthrough));
+  case 8:
+    combine_with_partner(r, lanes, 4);
+    __attribute__((fallthrough));
+  case 4:
+    combine_with_partner(r, lanes, 2);
+    __attribute__((fallthrough));
+  case 2:
+    combine_with_partner(r, lanes, 1);
+    __attribute__((fallthrough));
+  default:
+    break;
+  }
+}
+
+/* For any number of lanes, of which every `step`th holds a value. The first gets the total. */
+INLINE void combine_tree(Reduction r, Lanes lanes, uint32_t step) {
+  uint32_t lane = lane_number(r.shape), rank = lane - lanes.first;
+#pragma nounroll
+  for (; step < lanes.count; step *= 2) {
+    bool paired = (rank & (2 * step - 1)) == 0 && rank + step < lanes.count;
+    take_from_lane(r, lanes, r.other, paired ? lane + step : lane);
+    if (paired)
+      r.combine(r.value, r.other);
+  }
+}
+
+/* Combines the values in the first lanes of the warps, for the threads that `want` the total. */
+INLINE void combine_warps(Reduction r, uint32_t threads, bool want, bool exchange_in_use) {
+  uint32_t warp = block_thread() / warp_size(r.shape);
+  uint32_t warps = (threads + warp_size(r.shape) - 1) / warp_size(r.shape);
+  bool leads = lane_number(r.shape) == 0;
+  if (r.words <= SMALL_REDUCTION_WORDS) {
+    if (exchange_in_use)
+      sync_region(r.shape, threads);
+    if (leads)
+      EACH_WORD(i, r) { r.exchange[warp * r.words + i] = r.value[i]; }
+    sync_region(r.shape, threads);
+    if (!want)
+      return;
+    EACH_WORD(i, r) { r.value[i] = r.exchange[i]; }
+    uint32_t from = 1;
+#pragma nounroll
+    do {
+      EACH_WORD(i, r) { r.other[i] = r.exchange[from * r.words + i]; }
+      r.combine(r.value, r.other);
+    } while (++from < warps);
+    return;
+  }
+#pragma nounroll
+  for (uint32_t turn = warps; turn-- > 0;) {
+    sync_region(r.shape, threads);
+    if (leads && warp == turn) {
+      if (turn + 1 < warps) {
+        EACH_WORD(i, r) { r.other[i] = r.exchange[i]; }
+        r.combine(r.value, r.other);
+      }
+      EACH_WORD(i, r) { r.exchange[i] = r.value[i]; }
+    }
+  }
+  sync_region(r.shape, threads);
+  if (want)
+    EACH_WORD(i, r) { r.value[i] = r.exchange[i]; }
+}
+
+int32_t __lockstep_reduce(Shape shape, uint32_t *value, uint32_t *other, uint32_t words,
+                          Combine *combine, SHARED uint32_t *exchange, uint32_t threads,
+                          uint32_t options) {
+  Reduction r = {shape, value, other, words, combine, exchange};
+  bool packed = is_packed(shape), everyone = options & REDUCE_FOR_EVERYONE;
+  if (!packed && threads == 1)
+    return 1;
+  Lanes lanes = packed ? team_lanes(shape, threads) : warp_lanes(shape, threads);
+  bool butterfly = packed || lanes.count == warp_size(shape);
+  if (packed) /* an `if` clause is all that can narrow a packed team */
+    combine_butterfly(r, lanes);
+  else if (butterfly)
+    combine_butterfly(r, (Lanes){0, warp_size(shape)});
+  else
+    combine_tree(r, lanes, 1);
+
+  bool want = everyone || team_thread(shape) == 0;
+  if (!packed && threads > warp_size(shape)) {
+    combine_warps(r, threads, want, !(options & REDUCE_EXCHANGE_IS_FREE));
+    return want;
+  }
+  if (everyone && !(butterfly && options & REDUCE_IS_SYMMETRIC))
+    take_from_lane(r, lanes, value, lanes.first);
+  if (options & REDUCE_ORDERS_MEMORY)
+    sync_lanes(lanes);
+  return want;
+}
+
+/* What libomptarget allocates and zeroes for each launch of a kernel with a teams reduction. */
+typedef struct {
+  uint32_t finished, unused;
+  volatile uint32_t *slots;
+} LaunchEnvironment;
+
+/* Leaves a block's value in its slot. Blocks beyond the slots wait for the round before theirs, and
+   add to what is there. Returns whether this block is the last to finish. */
+INLINE bool deposit(Reduction r, LaunchEnvironment *launch, uint32_t slots) {
+  uint32_t slot = block_number();
+  if (slot >= slots) {
+    slot %= slots;
+    while (__atomic_load_n(&launch->finished, __ATOMIC_RELAXED) < block_number() - slot) {
+    }
+    fence_device();
+    EACH_WORD(i, r) { r.other[i] = launch->slots[slot * r.words + i]; }
+    r.combine(r.value, r.other);
+  }
+  EACH_WORD(i, r) { launch->slots[slot * r.words + i] = r.value[i]; }
+  fence_device();
+  return __atomic_add_fetch(&launch->finished, 1, __ATOMIC_RELAXED) == block_count();
+}
+
+/* The first warp of the last block combines the slots, and its first lane gets the total. */
+INLINE bool combine_blocks(Reduction r, LaunchEnvironment *launch, uint32_t slots, Lanes lanes) {
+  uint32_t lane = lane_number(r.shape);
+  bool last = lane == 0 && deposit(r, launch, slots);
+  if (!read_lane(r.shape, lanes, last, 0))
+    return false;
+  fence_device();
+  sync_lanes(lanes);
+  uint32_t filled = min32(block_count(), slots);
+  if (lane >= filled)
+    return false;
+  lanes.count = min32(lanes.count, filled);
+  EACH_WORD(i, r) { r.value[i] = launch->slots[lane * r.words + i]; }
+#pragma nounroll
+  for (uint32_t slot = lane + lanes.count; slot < filled; slot += lanes.count) {
+    EACH_WORD(i, r) { r.other[i] = launch->slots[slot * r.words + i]; }
+    r.combine(r.value, r.other);
+  }
+  combine_tree(r, lanes, 1);
+  return last;
+}
+
+static UNINITIALIZED SHARED bool block_is_last;
+
+/* Returns 1 in the one team that has the total: to its first thread, or, where the sequential part
+   is replicated, to all its threads. */
+int32_t __lockstep_reduce_teams(Shape shape, uint32_t *value, uint32_t *other, uint32_t words,
+                                Combine *combine, SHARED uint32_t *exchange, void *launch,
+                                uint32_t slots) {
+  Reduction r = {shape, value, other, words, combine, exchange};
+  if (shape & SHAPE_GENERIC)
+    return combine_blocks(r, launch, slots, (Lanes){0, 1});
+  if (is_packed(shape)) {
+    combine_tree(r, (Lanes){0, warp_size(shape)}, team_size(shape));
+    r.shape &= ~(Shape)(SHAPE_PACKS | SHAPE_IS_PACKED);
+    combine_warps(r, PACKED_BLOCK, block_thread() == 0, false);
+    r.shape = shape;
+  }
+  bool last = block_thread() < warp_size(shape) &&
+              combine_blocks(r, launch, slots, warp_lanes(shape, block_size()));
+  if (!(shape & SHAPE_CONVERTED))
+    return last;
+  if (is_packed(shape)) {
+    Lanes lanes = team_lanes(shape, team_size(shape));
+    take_from_lane(r, lanes, value, lanes.first);
+    return (int32_t)read_lane(shape, lanes, last, lanes.first);
+  }
+  sync_block();
+  if (block_thread() == 0) {
+    block_is_last = last;
+    EACH_WORD(i, r) { exchange[i] = value[i]; }
+  }
+  sync_block();
+  EACH_WORD(i, r) { value[i] = exchange[i]; }
+  return block_is_last;
+}

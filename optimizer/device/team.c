@@ -1,0 +1,117 @@
+/* Queries, barriers and region entry, as the optimizer calls them. */
+#include "optimizer/device/team.h"
+#include "optimizer/device/exports.h"
+
+void __kmpc_parallel_51(void *location, int32_t thread, int32_t condition, int32_t threads,
+                        int32_t binding, void *body, void *wrapper, void **arguments,
+                        int64_t count);
+void __kmpc_parallel_spmd(void *location, int32_t threads, void *body, void **arguments,
+                          int64_t count);
+bool __kmpc_kernel_parallel(void **region);
+void __kmpc_kernel_end_parallel(void);
+void __kmpc_barrier_simple_generic(void *location, int32_t thread);
+
+uint32_t __lockstep_team_thread(Shape shape) { return team_thread(shape); }
+uint32_t __lockstep_team_size(Shape shape) { return team_size(shape); }
+bool __lockstep_is_main(Shape shape) { return team_thread(shape) == 0; }
+bool __lockstep_is_spmd(Shape shape) { return is_spmd(shape); }
+bool __lockstep_is_packed(Shape shape) { return is_packed(shape); }
+uint32_t __lockstep_lane(Shape shape) { return lane_number(shape); }
+
+uint32_t __lockstep_team(Shape shape) {
+  if (!is_packed(shape))
+    return block_number();
+  return (block_number() * PACKED_BLOCK + block_thread()) >> packed_log(shape);
+}
+
+uint32_t __lockstep_teams(Shape shape) {
+  return is_packed(shape) ? block_count() * (PACKED_BLOCK >> packed_log(shape)) : block_count();
+}
+
+/* In generic mode the main thread itself runs a region that gets only one thread. */
+INLINE bool is_worker(Shape shape) { return block_thread() + warp_size(shape) < block_size(); }
+
+uint32_t __lockstep_thread(Shape shape) {
+  if (!(shape & SHAPE_OUTERMOST))
+    return (uint32_t)omp_get_thread_num();
+  return shape & SHAPE_SPMD || is_worker(shape) ? team_thread(shape) : 0;
+}
+
+uint32_t __lockstep_threads(Shape shape) {
+  if (shape & SHAPE_OUTERMOST && shape & SHAPE_GENERIC && !is_worker(shape))
+    return 1;
+  if (!(shape & SHAPE_WHOLE_TEAM))
+    return (uint32_t)omp_get_num_threads();
+  return shape & SHAPE_SPMD ? team_size(shape) : team_size(shape) & -warp_size(shape);
+}
+
+uint32_t __lockstep_region_size(Shape shape, int32_t condition, int32_t threads) {
+  if (!condition)
+    return 1;
+  return threads > 0 ? min32((uint32_t)threads, team_size(shape)) : team_size(shape);
+}
+
+void *__lockstep_team_local(Shape shape, SHARED char *copies, uint32_t size) {
+  return (void *)(copies + team_in_block(shape) * size);
+}
+
+void __lockstep_team_barrier(Shape shape) { sync_team(shape); }
+void __lockstep_barrier(Shape shape, uint32_t threads) { sync_region(shape, threads); }
+
+void __lockstep_prepare_barrier(Shape shape) {
+  (void)shape;
+  if (block_thread() == 0) {
+    __lockstep_arrivals = 0;
+    __lockstep_generation = 0;
+  }
+  sync_block();
+}
+
+void __lockstep_lock(Shape shape, uint32_t *lock) {
+  (void)shape;
+  while (__atomic_exchange_n(lock, 1, __ATOMIC_RELAXED)) {
+  }
+  fence_device();
+}
+
+void __lockstep_unlock(Shape shape, uint32_t *lock) {
+  (void)shape;
+  fence_device();
+  __atomic_store_n(lock, 0, __ATOMIC_RELAXED);
+}
+
+/* In SPMD mode, __kmpc_parallel_51 has every thread run the whole region if its condition is
+   false, or once the team has run a nested region. In generic mode it counts on a block that has
+   more than one warp. */
+void __lockstep_parallel(Shape shape, bool sequential, void *location, int32_t condition,
+                         int32_t threads, void *body, void *wrapper, void **arguments,
+                         int64_t count) {
+  if (is_spmd(shape) && (sequential || omp_get_level() == 0))
+    __kmpc_parallel_spmd(location, condition ? threads : 1, body, arguments, count);
+  else
+    __kmpc_parallel_51(location, 0, condition && block_size() > warp_size(shape), threads, -1, body,
+                       wrapper, arguments, count);
+}
+
+/* The state machine of a generic kernel's workers. `run` calls the region that it is given. */
+void __lockstep_serve(Shape shape, uint32_t narrowed, void (*run)(void *region, uint32_t thread)) {
+  (void)narrowed;
+  if (!is_worker(shape))
+    return;
+  for (;;) {
+    void *region;
+    __kmpc_barrier_simple_generic(0, 0);
+    bool active = __kmpc_kernel_parallel(&region);
+    if (!region)
+      return;
+    if (active) {
+      run(region, block_thread());
+      __kmpc_kernel_end_parallel();
+    }
+    __kmpc_barrier_simple_generic(0, 0);
+  }
+}
+
+void __lockstep_region_begin(Shape shape, uint32_t narrowed) { (void)shape, (void)narrowed; }
+void __lockstep_region_end(Shape shape) { (void)shape; }
+void __lockstep_trip_count(Shape shape, uint64_t count) { (void)shape, (void)count; }

@@ -1,0 +1,134 @@
+/* Copies a function. A DISubprogram may describe only one function, so under -g the copy gets its
+   own, and the original's lines appear as inlined into it. */
+#include "optimizer/ir/ir.h"
+
+#include <llvm-c/DebugInfo.h>
+
+typedef struct {
+  Builder builder;
+  LLVMContextRef context;
+  Map *copies;
+  LLVMMetadataRef call_site; /* NULL without debug information */
+} Cloner;
+
+static void copy_attributes(Value from, Value to, LLVMAttributeIndex index) {
+  unsigned count = LLVMGetAttributeCountAtIndex(from, index);
+  g_autofree LLVMAttributeRef *attributes = g_new(LLVMAttributeRef, count + 1);
+  LLVMGetAttributesAtIndex(from, index, attributes);
+  for (unsigned i = 0; i < count; i++)
+    LLVMAddAttributeAtIndex(to, index, attributes[i]);
+}
+
+static LLVMMetadataRef add_subprogram(LLVMContextRef context, LLVMMetadataRef original,
+                                      Value copy) {
+  enum { TYPE_OPERAND = 4, UNIT_OPERAND = 5 }; /* of a DISubprogram */
+  Value node = LLVMMetadataAsValue(context, original);
+  Value type = LLVMGetOperand(node, TYPE_OPERAND);
+  LLVMMetadataRef file = LLVMDIScopeGetFile(original);
+  unsigned line = LLVMDISubprogramGetLine(original);
+  const char *name = name_of(copy);
+
+  LLVMDIBuilderRef debug = LLVMCreateDIBuilder(module_of(copy));
+  LLVMMetadataRef subprogram = LLVMDIBuilderCreateFunction(
+      debug, file, name, strlen(name), "", 0, file, line, type ? LLVMValueAsMetadata(type) : NULL,
+      true, true, line, LLVMDIFlagArtificial, true);
+  LLVMReplaceMDNodeOperandWith(LLVMMetadataAsValue(context, subprogram), UNIT_OPERAND,
+                               LLVMValueAsMetadata(LLVMGetOperand(node, UNIT_OPERAND)));
+  LLVMDisposeDIBuilder(debug);
+  LLVMSetSubprogram(copy, subprogram);
+  return LLVMDIBuilderCreateDebugLocation(context, line, 0, subprogram, NULL);
+}
+
+static LLVMMetadataRef inlined(const Cloner *cloner, LLVMMetadataRef location) {
+  if (!location)
+    return cloner->call_site;
+  return LLVMDIBuilderCreateDebugLocation(
+      cloner->context, LLVMDILocationGetLine(location), LLVMDILocationGetColumn(location),
+      LLVMDILocationGetScope(location), inlined(cloner, LLVMDILocationGetInlinedAt(location)));
+}
+
+/* A loop's metadata refers to itself, and holds locations beside the pragmas. */
+static void relocate_loop(const Cloner *cloner, Value branch) {
+  unsigned kind = LLVMGetMDKindIDInContext(cloner->context, "llvm.loop", 9);
+  Value loop = LLVMGetMetadata(branch, kind);
+  if (!loop)
+    return;
+  unsigned count = LLVMGetMDNodeNumOperands(loop);
+  g_autofree LLVMMetadataRef *parts = g_new(LLVMMetadataRef, count);
+  parts[0] = LLVMTemporaryMDNode(cloner->context, NULL, 0);
+  for (unsigned i = 1; i < count; i++) {
+    parts[i] = LLVMValueAsMetadata(LLVMGetOperand(loop, i));
+    if (LLVMGetMetadataKind(parts[i]) == LLVMDILocationMetadataKind)
+      parts[i] = inlined(cloner, parts[i]);
+  }
+  LLVMMetadataRef node = LLVMMDNodeInContext2(cloner->context, parts, count);
+  LLVMSetMetadata(branch, kind, LLVMMetadataAsValue(cloner->context, node));
+  LLVMMetadataReplaceAllUsesWith(parts[0], node);
+}
+
+static void copy_instruction(const Cloner *cloner, Value instruction) {
+  Value copy;
+  if (LLVMIsAPHINode(instruction)) {
+    copy = LLVMBuildPhi(cloner->builder, LLVMTypeOf(instruction), name_of(instruction));
+  } else {
+    copy = LLVMInstructionClone(instruction);
+    LLVMInsertIntoBuilderWithName(cloner->builder, copy, name_of(instruction));
+  }
+  map_put(cloner->copies, instruction, copy);
+  if (!cloner->call_site)
+    return;
+  LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
+  LLVMInstructionSetDebugLoc(copy, location ? inlined(cloner, location) : NULL);
+  drop_metadata(copy, "DIAssignID");
+  relocate_loop(cloner, copy);
+}
+
+static Value mapped(const Cloner *cloner, Value value) {
+  Value copy = map_get(cloner->copies, value);
+  return copy ? copy : value;
+}
+
+static void connect_operands(const Cloner *cloner, Value instruction) {
+  Value copy = mapped(cloner, instruction);
+  for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
+    Value operand = mapped(cloner, LLVMGetOperand(instruction, i));
+    if (LLVMIsAPHINode(instruction)) {
+      Block from = map_get(cloner->copies, LLVMGetIncomingBlock(instruction, i));
+      LLVMAddIncoming(copy, &operand, &from, 1);
+    } else {
+      LLVMSetOperand(copy, i, operand);
+    }
+  }
+}
+
+Value clone_function(Builder builder, Value function, const char *name) {
+  Value copy = LLVMAddFunction(module_of(function), name, LLVMGlobalGetValueType(function));
+  LLVMSetLinkage(copy, LLVMInternalLinkage);
+  LLVMSetFunctionCallConv(copy, LLVMGetFunctionCallConv(function));
+  if (LLVMHasPersonalityFn(function))
+    LLVMSetPersonalityFn(copy, LLVMGetPersonalityFn(function));
+  copy_attributes(function, copy, LLVMAttributeFunctionIndex);
+  for (unsigned index = 0; index <= LLVMCountParams(function); index++)
+    copy_attributes(function, copy, index);
+
+  g_autoptr(Map) copies = map_new();
+  Cloner cloner = {builder, LLVMGetModuleContext(module_of(function)), copies, NULL};
+  if (LLVMGetSubprogram(function))
+    cloner.call_site = add_subprogram(cloner.context, LLVMGetSubprogram(function), copy);
+  for (unsigned i = 0; i < LLVMCountParams(function); i++)
+    map_put(copies, LLVMGetParam(function, i), LLVMGetParam(copy, i));
+
+  LLVMSetCurrentDebugLocation2(builder, NULL);
+  EACH_BLOCK (block, function) {
+    Block block_copy = append_block(copy, LLVMGetBasicBlockName(block));
+    map_put(copies, block, block_copy);
+    LLVMPositionBuilderAtEnd(builder, block_copy);
+    EACH_IN_BLOCK (instruction, block) {
+      copy_instruction(&cloner, instruction);
+    }
+  }
+  EACH_INSTRUCTION (instruction, function) {
+    connect_operands(&cloner, instruction);
+  }
+  return copy;
+}

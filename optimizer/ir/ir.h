@@ -1,0 +1,158 @@
+/* A thin layer over LLVM-C, so that a transform reads like its description. Nothing here knows
+   about OpenMP. */
+#pragma once
+
+#include <glib.h>
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef LLVMValueRef Value;
+typedef LLVMBasicBlockRef Block;
+typedef LLVMTypeRef Type;
+typedef LLVMBuilderRef Builder;
+
+/* Containers of pointers, compared by address. */
+typedef GPtrArray List;
+typedef GHashTable Set;
+typedef GHashTable Map;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(List, g_ptr_array_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Set, g_hash_table_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Map, g_hash_table_unref)
+static inline List *list_new(void) { return g_ptr_array_new(); }
+static inline void list_add(List *list, void *item) { g_ptr_array_add(list, item); }
+static inline Set *set_new(void) { return g_hash_table_new(NULL, NULL); }
+static inline bool set_add(Set *set, void *item) { return g_hash_table_add(set, item); }
+static inline bool set_has(Set *set, const void *item) { return g_hash_table_contains(set, item); }
+static inline Map *map_new(void) { return set_new(); }
+static inline void map_put(Map *map, void *key, void *value) {
+  g_hash_table_insert(map, key, value);
+}
+static inline void *map_get(Map *map, const void *key) { return g_hash_table_lookup(map, key); }
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+/* Binds `item` to item_at(source, 0), item_at(source, 1), ... up to the first NULL. */
+#define EACH_INDEXED(type, item, item_at, source)                                                  \
+  for (struct {                                                                                    \
+         type value;                                                                               \
+         unsigned index;                                                                           \
+         bool more;                                                                                \
+       } item##_ = {.more = true};                                                                 \
+       item##_.more && (item##_.more = false, item##_.value = item_at(source, item##_.index++));)  \
+    for (type item = item##_.value; !item##_.more; item##_.more = true)
+
+/* The list may grow meanwhile, which makes it a work list. */
+#define EACH_IN(type, item, list) EACH_INDEXED (type, item, list_at, list)
+#define EACH_SUCCESSOR(item, block) EACH_INDEXED (Block, item, successor_at, block)
+#define EACH_ARGUMENT(item, call) EACH_INDEXED (Value, item, argument_at, call)
+#define EACH_OPERAND(item, user) EACH_INDEXED (Value, item, operand_at, user)
+
+/* The current element of these may be erased or moved. */
+#define EACH_LINKED(type, item, first, next)                                                       \
+  for (type item = first, item##_next; item && (item##_next = next(item), true); item = item##_next)
+#define EACH_FUNCTION(item, module)                                                                \
+  EACH_LINKED (Value, item, LLVMGetFirstFunction(module), LLVMGetNextFunction)
+#define EACH_GLOBAL(item, module)                                                                  \
+  EACH_LINKED (Value, item, LLVMGetFirstGlobal(module), LLVMGetNextGlobal)
+#define EACH_BLOCK(item, function)                                                                 \
+  EACH_LINKED (Block, item, LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock)
+#define EACH_IN_BLOCK(item, block)                                                                 \
+  EACH_LINKED (Value, item, LLVMGetFirstInstruction(block), LLVMGetNextInstruction)
+#define EACH_INSTRUCTION(item, function)                                                           \
+  EACH_LINKED (Value, item, first_instruction(function), next_instruction)
+#define EACH_USE(item, value) EACH_LINKED (LLVMUseRef, item, LLVMGetFirstUse(value), LLVMGetNextUse)
+
+/* Once for each use. */
+#define EACH_USER(item, value)                                                                     \
+  EACH_USE (item##_use, value)                                                                     \
+    for (Value item = LLVMGetUser(item##_use); item; item = NULL)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline void *list_at(const List *list, unsigned index) {
+  return index < list->len ? list->pdata[index] : NULL;
+}
+Block successor_at(Block block, unsigned index);
+Value argument_at(Value call, unsigned index);
+Value operand_at(Value user, unsigned index);
+Value first_instruction(Value function);
+Value next_instruction(Value instruction);
+
+/* ---- inspect.c ---- */
+
+/* The opcode of an instruction or constant expression, and 0 for anything else. */
+LLVMOpcode opcode_of(Value value);
+const char *name_of(Value value);
+bool is_defined(Value function);
+bool is_pointer(Value value);
+bool is_constant(Value value, int64_t number);
+bool is_call(Value value);
+/* The function that a call names, or NULL. Its type may differ from the call's. */
+Value callee_of(Value call);
+bool calls_intrinsic(Value value, const char *prefix);
+Value function_of(Value instruction);
+LLVMModuleRef module_of(Value function_or_instruction);
+Value first_non_phi(Block block);
+Value only_user(Value value);
+Value strip_pointer_casts(Value pointer);
+/* Strips casts and constant offsets, and adds the offsets to *offset. */
+Value strip_offsets(Value pointer, LLVMTargetDataRef layout, int64_t *offset);
+List *predecessors_of(Block block);
+
+/* An attribute by its name in textual IR. `index` is LLVM-C's: 1 for the first parameter. Calls
+   also have their callee's attributes. */
+LLVMAttributeRef attribute_of(Value function_or_call, LLVMAttributeIndex index, const char *name);
+/* The value of a string attribute of the function or call, or NULL. Free it. */
+char *string_attribute(Value function_or_call, const char *name);
+
+/* ---- edit.c ---- */
+
+void add_attribute(Value function_or_call, const char *name);
+void remove_attribute(Value function_or_call, LLVMAttributeIndex index, const char *name);
+void set_string_attribute(Value function_or_call, const char *name, const char *value);
+void drop_metadata(Value instruction, const char *kind);
+
+void replace_and_erase(Value instruction, Value replacement);
+void replace_operand(Value user, Value old, Value replacement);
+void move_before(Builder builder, Value instruction, Value position);
+/* Moves `instruction` and all that follows to a new block, which the old one jumps to. */
+Block split_before(Builder builder, Value instruction);
+/* Puts a block on one of the two different edges of a conditional branch. */
+Block split_edge(Builder builder, Value branch, unsigned side);
+/* Runs a pipeline, written as for `opt -passes`. */
+void run_passes(LLVMModuleRef module, const char *pipeline);
+
+/* ---- build.c ---- */
+
+/* These place the builder, give it the source line of that place, and return it. */
+Builder before(Builder builder, Value instruction);
+Builder after(Builder builder, Value instruction);
+Builder at_end(Builder builder, Block block);
+/* After the allocas of the entry block. */
+Builder at_entry(Builder builder, Value function);
+
+LLVMContextRef context_of(Builder builder);
+Type int_type(Builder builder, unsigned bits);
+Type pointer_type(Builder builder);
+Value int32(Builder builder, int64_t number);
+Block append_block(Value function, const char *name);
+/* A variable on the current function's stack, by a pointer in the generic address space. */
+Value build_variable(Builder builder, Type type, unsigned alignment, const char *name);
+/* Converts the arguments to the types of the parameters, between integers and pointers. */
+Value build_call(Builder builder, Value function, const Value *arguments, unsigned count);
+#define CALL(builder, function, ...)                                                               \
+  build_call(builder, function, (Value[]){__VA_ARGS__}, G_N_ELEMENTS(((Value[]){__VA_ARGS__})))
+/* Declares the function if the module lacks it. */
+Value call_named(Builder builder, const char *name, Type result, Value *arguments, unsigned count);
+/* For an intrinsic on two integers, such as "llvm.umin". */
+Value build_intrinsic(Builder builder, const char *name, Value left, Value right);
+/* Makes the code from `first` up to `end` conditional, and returns its first block. It must have
+   no other way in or out, and may be empty. */
+Block build_if(Builder builder, Value condition, Value first, Value end);
+/* An empty internal function for the same processor as `sibling`. */
+Value add_helper(Value sibling, const char *suffix, Type type);
+
+/* ---- clone.c ---- */
+
+/* An internal copy of a function. Under -g it keeps its source lines, and loses its variables. */
+Value clone_function(Builder builder, Value function, const char *name);

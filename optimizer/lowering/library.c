@@ -1,0 +1,106 @@
+#include "optimizer/lowering/library.h"
+
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Linker.h>
+
+#define EMBED(vendor)                                                                              \
+  __asm__(".pushsection .rodata\n.balign 16\n" #vendor "_start: .incbin \"" #vendor                \
+          ".bc\"\n" #vendor "_end:\n.popsection");                                                 \
+  extern const char vendor##_start[] __attribute__((visibility("hidden")));                        \
+  extern const char vendor##_end[] __attribute__((visibility("hidden")))
+EMBED(nvptx);
+EMBED(amdgcn);
+
+LLVMModuleRef load_library(const Program *program) {
+  bool nvptx = !strcmp(program->target->device_library, "nvptx");
+  const char *start = nvptx ? nvptx_start : amdgcn_start, *end = nvptx ? nvptx_end : amdgcn_end;
+  LLVMMemoryBufferRef bytes =
+      LLVMCreateMemoryBufferWithMemoryRange(start, (size_t)(end - start), "device library", false);
+  LLVMModuleRef library;
+  if (LLVMGetBitcodeModuleInContext2(LLVMGetModuleContext(program->module), bytes, &library))
+    g_error("the embedded device library is damaged");
+  LLVMSetTarget(library, LLVMGetTarget(program->module));
+  LLVMSetDataLayout(library, LLVMGetDataLayoutStr(program->module));
+  return library;
+}
+
+static void make_optional(Value global) {
+  if (LLVMGetLinkage(global) == LLVMExternalLinkage && is_defined(global))
+    LLVMSetLinkage(global, LLVMLinkOnceODRLinkage);
+}
+
+void link_library(Program *program) {
+  EACH_GLOBAL (variable, program->library) {
+    make_optional(variable);
+  }
+  EACH_FUNCTION (function, program->library) {
+    if (!is_defined(function))
+      continue;
+    make_optional(function);
+    add_attribute(function, "alwaysinline");
+    /* The inliner would otherwise pass it on to the kernel. */
+    LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, "no-builtins", 11);
+  }
+  if (LLVMLinkModules2(program->module, g_steal_pointer(&program->library)))
+    g_error("cannot link the device library");
+  forget_analyses(program);
+  run_passes(program->module, "always-inline,globaldce");
+}
+
+static Value declare(const Program *program, const char *name) {
+  Value function = LLVMGetNamedFunction(program->module, name);
+  if (function)
+    return function;
+  function = LLVMAddFunction(program->module, name,
+                             LLVMGlobalGetValueType(LLVMGetNamedFunction(program->library, name)));
+  add_attribute(function, "nounwind");
+  const RuntimeFunction *entry = runtime_function(function);
+  if (entry->effects & ~(Effects)(EFFECT_CONTEXT | EFFECT_HARDWARE) || entry->op == OP_TRIP_COUNT) {
+    add_attribute(function, "convergent");
+    add_attribute(function, "noduplicate");
+    add_attribute(function, "nomerge");
+  } else {
+    add_attribute(function, "memory"); /* with the value 0: none */
+    add_attribute(function, "willreturn");
+  }
+  return function;
+}
+
+Value call_library(Program *program, Op op, unsigned bits, const Value *arguments) {
+  g_autofree char *name = g_strdup(name_of_op(op));
+  if (bits)
+    g_snprintf(strrchr(name, '_'), 4, "_%u", bits);
+  Value function = declare(program, name);
+  return build_call(program->builder, function, arguments, LLVMCountParams(function));
+}
+
+static bool is_alone(Context context) { return !(context.levels & OUTERMOST); }
+
+Value thread_number(Program *program, Context context) {
+  return is_alone(context) ? int32(program->builder, 0) : OWN(program, OP_THREAD);
+}
+
+Value thread_count(Program *program, Context context) {
+  return is_alone(context) ? int32(program->builder, 1) : OWN(program, OP_THREADS);
+}
+
+Value add_shared_global(const Program *program, const char *name, uint64_t size,
+                        unsigned alignment) {
+  Type type = LLVMArrayType2(LLVMInt8TypeInContext(LLVMGetModuleContext(program->module)), size);
+  Value global = LLVMAddGlobalInAddressSpace(program->module, type, name, SHARED_SPACE);
+  LLVMSetLinkage(global, LLVMInternalLinkage);
+  LLVMSetInitializer(global, LLVMGetUndef(type));
+  LLVMSetAlignment(global, alignment);
+  return global;
+}
+
+Value add_team_local(Program *program, Value function, const char *name, uint64_t size,
+                     unsigned alignment) {
+  size = MAX((size + alignment - 1) / alignment, 1) * alignment;
+  g_autofree char *full_name = g_strdup_printf("%s.%s", name_of(function), name);
+  Value global = add_shared_global(program, full_name, size, alignment);
+  Builder builder = at_entry(program->builder, function);
+  Value pointer = OWN(program, OP_TEAM_LOCAL, global, int32(builder, (int64_t)size));
+  LLVMSetValueName2(pointer, name, strlen(name));
+  return pointer;
+}

@@ -1,0 +1,57 @@
+/* Replacements for runtime calls, which several transforms use. Each is right in any kernel mode.
+ */
+#pragma once
+
+#include "optimizer/lowering/library.h"
+
+/* ---- queries.c ---- */
+
+/* `serialized`: the nested regions around the call are about to become plain calls. */
+bool can_fold_query(Program *program, Value call, Context context, bool serialized);
+void fold_query(Program *program, Value call, Context context);
+
+/* ---- loops.c ---- */
+
+/* Lowers the function's static loops; returns whether it had any. */
+bool lower_static_loops(Program *program, const Function *function);
+/* Tells size-launch the length of a loop, where the builder is. */
+void mark_trip_count(Program *program, Context context, Value lower, Value upper);
+
+/* ---- dispatch.c ---- */
+
+/* The same for loops that ask for one chunk at a time. */
+bool lower_dispatched_loops(Program *program, const Function *function);
+
+/* ---- reductions.c ---- */
+
+enum { MAX_REDUCTION_BYTES = 8192 };
+
+/* For an OP_RUNTIME_REDUCE or OP_RUNTIME_REDUCE_TEAMS. Returns whether it could. */
+bool lower_reduction(Program *program, Value call, Context context);
+
+/* For an OP_REDUCE: the branch into the code that uses the total, or NULL; and its REDUCE_ options.
+ */
+Value branch_on_result(Value reduce);
+unsigned reduce_options(Value reduce);
+void add_reduce_option(Value reduce, unsigned option);
+
+/* ---- regions.c ---- */
+
+/* Calls a __kmpc_parallel_51's body where the builder is. captures_of() must have an answer. */
+Value call_region_body(Program *program, Value parallel_call, Value thread, Value spare);
+
+/* Only the workers of a generic kernel call a wrapper. */
+void drop_wrapper(Value parallel_call);
+
+/* ---- variables.c ---- */
+
+/* The size of an OP_ALLOC or alloca, or 0 if it is not a constant. */
+uint64_t size_of_variable(const Program *program, Value variable);
+unsigned alignment_of_variable(Value variable);
+/* Replaces an OP_ALLOC or alloca, and erases what ends its life. */
+void replace_variable(Program *program, Value variable, Value pointer);
+void move_to_stack(Program *program, Value allocation);
+/* Turns an alloca into an OP_ALLOC that lasts until the function returns. */
+void move_to_heap(Program *program, Value variable);
+/* The bytes of shared memory that the kernel's variables may still take. */
+uint64_t shared_room(Program *program, const Kernel *kernel);

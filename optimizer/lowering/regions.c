@@ -1,0 +1,25 @@
+#include "optimizer/analyses/pointers.h"
+#include "optimizer/lowering/lowering.h"
+
+static Value by_reference(Builder builder, Value value) {
+  Value variable = build_variable(builder, LLVMTypeOf(value), 1, "");
+  LLVMBuildStore(builder, value, variable);
+  return variable;
+}
+
+Value call_region_body(Program *program, Value parallel_call, Value thread, Value spare) {
+  g_autoptr(List) arguments = captures_of(program, parallel_call);
+  /* Scalars travel through the array as pointers. */
+  for (unsigned i = 0; i < arguments->len; i++)
+    if (opcode_of(arguments->pdata[i]) == LLVMIntToPtr)
+      arguments->pdata[i] = LLVMGetOperand(arguments->pdata[i], 0);
+  g_ptr_array_insert(arguments, BODY_THREAD, by_reference(program->builder, thread));
+  g_ptr_array_insert(arguments, BODY_SPARE, by_reference(program->builder, spare));
+  return build_call(program->builder, argument_at(parallel_call, PARALLEL_BODY),
+                    (Value *)arguments->pdata, arguments->len);
+}
+
+void drop_wrapper(Value parallel_call) {
+  LLVMSetOperand(parallel_call, PARALLEL_WRAPPER,
+                 LLVMConstNull(LLVMTypeOf(argument_at(parallel_call, PARALLEL_WRAPPER))));
+}

@@ -1,0 +1,133 @@
+/* Moves a local variable between the stack, the runtime's heap and shared memory. */
+#include "optimizer/analyses/modes.h"
+#include "optimizer/analyses/pointers.h"
+#include "optimizer/lowering/lowering.h"
+
+enum {
+  /* What the runtime guarantees, and Clang asks for unless a variable needs more. */
+  HEAP_ALIGNMENT = 16,
+  /* Left for LLVM's runtime, which takes under 3 KiB, and for broadcasts. */
+  SHARED_RESERVE = 8192,
+};
+
+uint64_t size_of_variable(const Program *program, Value variable) {
+  Value count = LLVMGetOperand(variable, 0);
+  if (!LLVMIsAConstantInt(count))
+    return 0;
+  uint64_t unit = LLVMIsAAllocaInst(variable)
+                      ? LLVMABISizeOfType(program->layout, LLVMGetAllocatedType(variable))
+                      : 1;
+  return MAX(unit * LLVMConstIntGetZExtValue(count), 1);
+}
+
+/* Clang's call says 16 whatever the type needs, but its accesses tell. */
+static unsigned strictest_access(Value pointer) {
+  unsigned alignment = 1;
+  EACH_USER (user, pointer) {
+    if (address_of(user) == pointer)
+      alignment = MAX(alignment, LLVMGetAlignment(user));
+    else if (LLVMIsAGetElementPtrInst(user))
+      alignment = MAX(alignment, strictest_access(user));
+  }
+  return alignment;
+}
+
+unsigned alignment_of_variable(Value variable) {
+  if (LLVMIsAAllocaInst(variable))
+    return LLVMGetAlignment(variable);
+  LLVMAttributeRef promised = attribute_of(variable, LLVMAttributeReturnIndex, "align");
+  unsigned alignment = promised ? (unsigned)LLVMGetEnumAttributeValue(promised) : HEAP_ALIGNMENT;
+  return MAX(alignment, strictest_access(variable));
+}
+
+static void erase_ends(Value pointer) {
+  EACH_USER (user, pointer) {
+    if (LLVMIsAAddrSpaceCastInst(user))
+      erase_ends(user);
+    else if (op_of(user) == OP_FREE || calls_intrinsic(user, "llvm.lifetime."))
+      LLVMInstructionEraseFromParent(user);
+  }
+}
+
+static void replace_pointer(Program *program, Value old, Value pointer);
+
+/* On AMD an alloca is in an address space of its own, which the replacement cannot be cast to. */
+static void retarget(Program *program, Value user, Value old, Value pointer) {
+  Builder builder = before(program->builder, user);
+  if (LLVMIsAAddrSpaceCastInst(user)) {
+    replace_and_erase(user, pointer);
+  } else if (LLVMIsAGetElementPtrInst(user)) {
+    g_autoptr(List) operands = list_new();
+    EACH_OPERAND (operand, user) {
+      list_add(operands, operand);
+    }
+    replace_pointer(program, user,
+                    LLVMBuildGEP2(builder, LLVMGetGEPSourceElementType(user), pointer,
+                                  (Value *)operands->pdata + 1, operands->len - 1, ""));
+  } else if (LLVMIsAMemIntrinsic(user)) {
+    Value to = argument_at(user, 0) == old ? pointer : argument_at(user, 0);
+    Value from = argument_at(user, 1) == old ? pointer : argument_at(user, 1);
+    if (LLVMIsAMemSetInst(user))
+      LLVMBuildMemSet(builder, to, from, argument_at(user, 2), 1);
+    else
+      LLVMBuildMemMove(builder, to, 1, from, 1, argument_at(user, 2));
+    LLVMInstructionEraseFromParent(user);
+  } else {
+    Value cast = address_of(user) == old
+                     ? pointer
+                     : LLVMBuildPointerCast(after(builder, pointer), pointer, LLVMTypeOf(old), "");
+    replace_operand(user, old, cast);
+  }
+}
+
+static void replace_pointer(Program *program, Value old, Value pointer) {
+  if (LLVMTypeOf(old) == LLVMTypeOf(pointer))
+    LLVMReplaceAllUsesWith(old, pointer);
+  while (LLVMGetFirstUse(old))
+    retarget(program, LLVMGetUser(LLVMGetFirstUse(old)), old, pointer);
+  LLVMInstructionEraseFromParent(old);
+}
+
+void replace_variable(Program *program, Value variable, Value pointer) {
+  erase_ends(variable);
+  replace_pointer(program, variable, pointer);
+}
+
+void move_to_stack(Program *program, Value allocation) {
+  Builder builder = before(program->builder, allocation);
+  Type type = LLVMArrayType2(int_type(builder, 8), size_of_variable(program, allocation));
+  replace_variable(
+      program, allocation,
+      build_variable(builder, type, alignment_of_variable(allocation), name_of(allocation)));
+}
+
+void move_to_heap(Program *program, Value variable) {
+  Value function = function_of(variable);
+  Kernel *kernel = facts_of(program, function)->context.kernel;
+  Builder builder = program->builder;
+  if (kernel && kernel->function == function) {
+    Value test = only_user(init_call_of(kernel));
+    unsigned side = LLVMGetICmpPredicate(test) == LLVMIntEQ ? 0 : 1;
+    before(builder, first_non_phi(LLVMGetSuccessor(only_user(test), side)));
+  } else {
+    at_entry(builder, function);
+  }
+  Value size = LLVMConstInt(LLVMIntPtrTypeInContext(context_of(builder), program->layout),
+                            size_of_variable(program, variable), false);
+  Value allocation =
+      call_named(builder, name_of_op(OP_ALLOC), pointer_type(builder), (Value[]){size}, 1);
+  LLVMSetValueName2(allocation, name_of(variable), strlen(name_of(variable)));
+  replace_variable(program, variable, allocation);
+
+  EACH_INSTRUCTION (instruction, function) {
+    if (kernel && kernel->function == function ? op_of(instruction) == OP_DEINIT
+                                               : LLVMIsAReturnInst(instruction) != NULL)
+      call_named(before(builder, instruction), name_of_op(OP_FREE),
+                 LLVMVoidTypeInContext(context_of(builder)), (Value[]){allocation, size}, 2);
+  }
+}
+
+uint64_t shared_room(Program *program, const Kernel *kernel) {
+  uint64_t taken = shared_bytes_of(program, kernel) + SHARED_RESERVE;
+  return taken < program->target->shared_bytes ? program->target->shared_bytes - taken : 0;
+}

@@ -1,0 +1,151 @@
+/* The table of functions that the optimizer knows by name, defined or not: LLVM 19's device
+   runtime, the few C library functions that a GPU has, and our own device code. What is not in it
+   is judged by its body, and what has no body is assumed to do anything. */
+#pragma once
+
+#include "optimizer/ir/ir.h"
+
+typedef enum {
+  EFFECT_READS = 1 << 0, /* memory that other threads may see */
+  EFFECT_WRITES = 1 << 1,
+  EFFECT_ORDERS = 1 << 2,     /* other memory accesses: fences, locks, acquire and release */
+  EFFECT_WAITS = 1 << 3,      /* may spin until another thread acts */
+  EFFECT_HARDWARE = 1 << 4,   /* sees the real thread, warp or block, or the clock */
+  EFFECT_CONTEXT = 1 << 5,    /* means different things outside, inside and nested in a region */
+  EFFECT_LEVEL = 1 << 6,      /* tells one depth of nesting from another */
+  EFFECT_STATE = 1 << 7,      /* needs what __kmpc_target_init sets up */
+  EFFECT_HEAP = 1 << 8,       /* __kmpc_alloc_shared */
+  EFFECT_REGION = 1 << 9,     /* may open a parallel region */
+  EFFECT_TEAM = 1 << 10,      /* outside a region in SPMD mode, all threads have to call it */
+  EFFECT_MEETS = 1 << 11,     /* inside a region, waits for the region's other threads */
+  EFFECT_SETTINGS = 1 << 12,  /* changes an internal control variable */
+  EFFECT_UNSEEN = 1 << 13,    /* runs code that we cannot see, which may open a region */
+  EFFECT_ARGUMENTS = 1 << 14, /* reads and writes through its pointer arguments, and keeps none */
+
+  EFFECT_MEMORY = EFFECT_READS | EFFECT_WRITES | EFFECT_ORDERS,
+} Effect;
+typedef unsigned Effects;
+
+typedef enum {
+  OP_NONE,  /* not in the table */
+  OP_OTHER, /* only its effects matter */
+  OP_INIT,
+  OP_DEINIT,
+  OP_PARALLEL,
+  OP_ALLOC,
+  OP_FREE,
+  OP_RUNTIME_BARRIER,
+  OP_NOTHING, /* the device runtime's version is empty */
+
+  OP_FOR_INIT,
+  OP_DISTRIBUTE_INIT,
+  OP_DISPATCH_INIT,
+  OP_DISPATCH_NEXT,
+  OP_DISPATCH_END,
+  OP_RUNTIME_REDUCE,
+  OP_RUNTIME_REDUCE_TEAMS,
+
+  /* Queries, whose answers do not change while a function runs. */
+  OP_GET_THREAD_NUM,
+  OP_GET_NUM_THREADS,
+  OP_GET_LEVEL,
+  OP_GET_ACTIVE_LEVEL,
+  OP_GET_ANCESTOR,
+  OP_GET_TEAM_SIZE,
+  OP_GET_THREAD_LIMIT,
+  OP_GET_MAX_THREADS,
+  OP_GET_TEAM_NUM,
+  OP_GET_NUM_TEAMS,
+  OP_GET_MODE,
+  OP_GET_WARP_SIZE,
+  OP_GET_HARDWARE_THREAD,
+  OP_GET_HARDWARE_THREADS,
+  OP_GET_BUFFER,
+  OP_MASTER,
+  OP_MASKED,
+
+  OP_ACTIVE_MASK,
+  OP_SYNC_WARP,
+  OP_CRITICAL,
+  OP_END_CRITICAL,
+
+  /* Ours: see device/exports.h. */
+  OP_TEAM,
+  OP_TEAMS,
+  OP_TEAM_THREAD,
+  OP_TEAM_SIZE,
+  OP_LANE,
+  OP_IS_MAIN,
+  OP_IS_SPMD,
+  OP_IS_PACKED,
+  OP_THREAD,
+  OP_THREADS,
+  OP_REGION_SIZE,
+  OP_TEAM_LOCAL,
+  OP_TEAM_BARRIER,
+  OP_BARRIER,
+  OP_PREPARE_BARRIER,
+  OP_LOCK,
+  OP_UNLOCK,
+  OP_OPEN_REGION,
+  OP_SERVE,
+  OP_REDUCE,
+  OP_REDUCE_TEAMS,
+  OP_BLOCK_LOWER,
+  OP_BLOCK_UPPER,
+  OP_CHUNK_LOWER,
+  OP_CHUNK_STRIDE,
+  OP_DISPATCH_START,
+  OP_DISPATCH_CONTINUE,
+  OP_REGION_BEGIN,
+  OP_REGION_END,
+  OP_TRIP_COUNT,
+} Op;
+
+/* The arguments of the runtime functions that transforms take apart. */
+enum {
+  PARALLEL_LOCATION,
+  PARALLEL_THREAD,
+  PARALLEL_IF,
+  PARALLEL_THREADS,
+  PARALLEL_BODY = 5,
+  PARALLEL_WRAPPER,
+  PARALLEL_ARGUMENTS,
+  PARALLEL_COUNT
+};
+enum {
+  STATIC_SCHEDULE = 2,
+  STATIC_LAST,
+  STATIC_LOWER,
+  STATIC_UPPER,
+  STATIC_STRIDE,
+  STATIC_CHUNK = 8
+};
+enum { DISPATCH_SCHEDULE = 2, DISPATCH_LOWER, DISPATCH_UPPER, DISPATCH_CHUNK = 6 };
+enum { NEXT_LAST = 2, NEXT_LOWER, NEXT_UPPER };
+enum { REDUCE_LIST = 2, REDUCE_TEAMS_LIST = 4 }; /* the shuffle function follows the list */
+/* And of __lockstep_reduce. */
+enum { OWN_REDUCE_THREADS = 6, OWN_REDUCE_OPTIONS };
+/* A region's body takes the thread's number and an unused pointer before what it captures. */
+enum { BODY_THREAD, BODY_SPARE, BODY_CAPTURES };
+
+typedef struct {
+  const char *name;
+  Op op;
+  Effects effects;
+  /* A letter an argument, after one for the result: i integer, p pointer, v nothing. A call that
+     does not fit is not ours to rewrite. NULL where no transform reads them. */
+  const char *signature;
+} RuntimeFunction;
+
+#define OWN_PREFIX "__lockstep_"
+
+const RuntimeFunction *runtime_function(Value function);
+/* NULL unless the value is a call that fits an entry. */
+const RuntimeFunction *runtime_call(Value value);
+Op op_of(Value value);
+/* The function's calls with this op, in order. */
+List *calls_in(Value function, Op op);
+const char *name_of_op(Op op);
+static inline bool is_own(Op op) { return op >= OP_TEAM; }
+static inline bool is_query(Op op) { return op >= OP_GET_THREAD_NUM && op <= OP_MASKED; }

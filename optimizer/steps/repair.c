@@ -1,0 +1,75 @@
+/* Whatever is switched off, the program has to be right. This step replaces the uses of LLVM 19's
+   runtime that are known to go wrong; docs/transforms.md lists them. */
+#include "optimizer/analyses/modes.h"
+#include "optimizer/lowering/lowering.h"
+#include "optimizer/passes.h"
+
+enum { MAX_BLOCK = 1024 };
+
+static bool is_whole_spmd_team(Program *program, Context context) {
+  return context.levels == OUTERMOST && !context.narrowed &&
+         mode_of(context.kernel) != MODE_GENERIC &&
+         !(facts_of(program, context.kernel->function)->effects & EFFECT_SETTINGS);
+}
+
+/* The runtime's dynamic schedules, and in SPMD mode its reductions, wait for the whole block. */
+static bool repair_function(Program *program, const Function *function) {
+  Context context = function->context;
+  if (!context.levels || !(function->effects & EFFECT_STATE) ||
+      is_whole_spmd_team(program, context))
+    return false;
+  bool changed = lower_dispatched_loops(program, function);
+  if (context.kernel && mode_of(context.kernel) == MODE_GENERIC)
+    return changed;
+  g_autoptr(List) reductions = calls_in(function->value, OP_RUNTIME_REDUCE);
+  EACH_IN (Value, call, reductions) {
+    changed |= lower_reduction(program, call, context);
+  }
+  return changed;
+}
+
+/* The host adds a warp for the main thread, and then cuts the block back to the kernel's limit. */
+static void make_room_for_main_thread(const Program *program, Kernel *kernel) {
+  int64_t limit = setting_of(kernel, SETTING_MAX_THREADS);
+  if (limit > 0 && limit < program->target->default_threads)
+    set_setting(kernel, SETTING_MAX_THREADS, MIN(limit + kernel->warp_size, MAX_BLOCK));
+}
+
+static bool may_meet_in_part(Program *program, const Kernel *kernel) {
+  Effects effects = facts_of(program, kernel->function)->effects;
+  if (!(effects & EFFECT_MEETS))
+    return false;
+  g_autoptr(List) functions = reachable_from(program, kernel);
+  EACH_IN (Function *, function, functions) {
+    EACH_INSTRUCTION (call, function->value) {
+      Op op = op_of(call);
+      Value threads = op == OP_PARALLEL      ? argument_at(call, PARALLEL_THREADS)
+                      : op == OP_REGION_SIZE ? argument_at(call, 2)
+                                             : NULL;
+      if (threads && !is_constant(threads, -1))
+        return true;
+    }
+  }
+  return effects & EFFECT_SETTINGS;
+}
+
+bool repair(Program *program) {
+  g_autoptr(List) partial = list_new();
+  EACH_IN (Kernel *, kernel, program->kernels) {
+    if (mode_of(kernel) == MODE_GENERIC)
+      make_room_for_main_thread(program, kernel);
+    else if (may_meet_in_part(program, kernel))
+      list_add(partial, kernel);
+  }
+  bool changed = partial->len;
+  EACH_IN (Function *, function, all_functions(program)) {
+    changed |= repair_function(program, function);
+  }
+  EACH_IN (Kernel *, kernel, partial) {
+    after(program->builder, init_call_of(kernel));
+    OWN(program, OP_PREPARE_BARRIER);
+  }
+  if (changed)
+    run_passes(program->module, "globaldce");
+  return changed;
+}

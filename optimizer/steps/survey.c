@@ -1,0 +1,159 @@
+/* Fills in the report. It looks at each kernel once, after the last transform, and asks the same
+   analyses why anything is left; so no remark can repeat or contradict another. */
+#include "optimizer/analyses/modes.h"
+#include "optimizer/analyses/pointers.h"
+#include "optimizer/lowering/lowering.h"
+#include "optimizer/passes.h"
+#include "optimizer/report.h"
+
+#include <llvm-c/DebugInfo.h>
+
+static char *place_of(Value value) {
+  unsigned length = 0;
+  const char *file = LLVMGetDebugLocFilename(value, &length);
+  unsigned line = length ? LLVMGetDebugLocLine(value) : 0;
+  return line ? g_strdup_printf("%.*s:%u", (int)length, file, line) : NULL;
+}
+
+/* Clang's name for a kernel ends with its line, and perhaps a count: ..._main_l12 or
+ * ..._main_l12_1. */
+static char *place_of_kernel(Value function) {
+  char *place = place_of(function);
+  if (place)
+    return place;
+  g_autofree char *file = string_attribute(function, "lockstep-source-file");
+  size_t length;
+  const char *source = file ? file : LLVMGetSourceFileName(module_of(function), &length);
+  const char *line = g_strrstr(name_of(function), "_l");
+  int digits = line ? (int)strspn(line + 2, "0123456789") : 0;
+  return digits ? g_strdup_printf("%s:%.*s", source, digits, line + 2) : g_strdup(source);
+}
+
+/* Without what cloning, inlining and outlining add to a name. */
+static void miss(json_t *entry, Missed missed, Value subject, Value at) {
+  const char *name = *name_of(subject) ? name_of(subject) : "(unnamed)";
+  g_autofree char *plain = g_strndup(name, strcspn(name + 1, ".") + 1);
+  g_autofree char *place = place_of(at);
+  report_missed(entry, missed,
+                g_str_has_prefix(plain, "__omp_offloading_") ? "the target region" : plain, place);
+}
+
+static bool blame_switch(const Program *program, json_t *entry, TransformId transform) {
+  if (!is_enabled(program, transform))
+    report_missed(entry, MISSED_SWITCHED_OFF, lockstep_transform_name(transform), NULL);
+  return !is_enabled(program, transform);
+}
+
+static void explain_mode(Program *program, json_t *entry, Value obstacle) {
+  Value callee = callee_of(obstacle);
+  if (LLVMIsAAllocaInst(obstacle))
+    miss(entry, MISSED_DYNAMIC_STACK, obstacle, obstacle);
+  else if (op_of(obstacle) == OP_RUNTIME_REDUCE_TEAMS)
+    miss(entry, MISSED_RUNTIME_REDUCTION, function_of(obstacle), obstacle);
+  else if (!callee)
+    miss(entry, MISSED_INDIRECT_CALL, function_of(obstacle), obstacle);
+  else
+    miss(entry,
+         is_followed(program, obstacle) ? MISSED_SHARED_CALLEE
+         : op_of(obstacle) == OP_NONE   ? MISSED_UNKNOWN_CALLEE
+                                        : MISSED_SETTINGS,
+         callee, obstacle);
+}
+
+static void explain_allocation(Program *program, json_t *entry, const Function *function,
+                               Value allocation) {
+  Context context = context_at(function, allocation);
+  bool for_team = context.levels == SEQUENTIAL && context.kernel->original_mode == MODE_GENERIC;
+  if (!size_of_variable(program, allocation)) {
+    miss(entry, MISSED_VARIABLE_SIZE, allocation, allocation);
+    return;
+  }
+  if (blame_switch(program, entry, for_team ? HEAP_TO_SHARED : HEAP_TO_STACK))
+    return;
+  g_auto(Footprint) footprint = footprint_of(program, allocation);
+  Missed why = !for_team && footprint.escape                                  ? MISSED_ESCAPE
+               : function->recursive || (!context.kernel && footprint.region) ? MISSED_RECURSION
+                                                                              : MISSED_TOO_LARGE;
+  miss(entry, why, allocation, why == MISSED_ESCAPE ? footprint.escape : allocation);
+}
+
+static TransformId transform_for(Op op) {
+  if (op == OP_PARALLEL)
+    return PRIVATIZE;
+  if (op == OP_RUNTIME_REDUCE || op == OP_RUNTIME_REDUCE_TEAMS)
+    return LOWER_REDUCTIONS;
+  return is_query(op)                                 ? FOLD_RUNTIME
+         : op >= OP_FOR_INIT && op <= OP_DISPATCH_END ? LOWER_WORKSHARING
+                                                      : SPECIALIZE;
+}
+
+static bool explain_nesting(Program *program, json_t *entry, const Kernel *kernel) {
+  bool nests = false;
+  g_autoptr(List) functions = reachable_from(program, kernel);
+  EACH_IN (Function *, function, functions) {
+    g_autoptr(List) regions = calls_in(function->value, OP_PARALLEL);
+    if (!regions->len || function->context.levels & SEQUENTIAL)
+      continue;
+    nests = true;
+    if (!blame_switch(program, entry, SERIALIZE_NESTED))
+      miss(entry, MISSED_NESTED_REGION, function->value, regions->pdata[0]);
+  }
+  return nests;
+}
+
+static void explain_runtime(Program *program, json_t *entry, const Kernel *kernel) {
+  bool nests = explain_nesting(program, entry, kernel);
+  if (mode_of(kernel) == MODE_GENERIC)
+    return;
+  Value user = runtime_user(program, kernel, REGIONS_AS_THEY_ARE);
+  user = user ? user : heap_user(program, kernel);
+  Op op = op_of(user);
+  if (op == OP_ALLOC || (nests && op == OP_PARALLEL) ||
+      (op != OP_NONE && blame_switch(program, entry, transform_for(op))))
+    return;
+  miss(entry, MISSED_RUNTIME_CALL,
+       callee_of(user) && !is_own(op) ? callee_of(user) : function_of(user), user);
+}
+
+static const char *name_of_mode(Mode mode) { return mode == MODE_GENERIC ? "generic" : "spmd"; }
+
+static json_t *survey_kernel(Program *program, const Kernel *kernel) {
+  g_autofree char *place = place_of_kernel(kernel->function);
+  json_t *entry = json_pack(
+      "{s:o, s:o, s:s, s:s, s:b, s:i, s:i, s:I, s:i, s:n, s:[]}", "name",
+      report_text(name_of(kernel->function)), "location", report_text(place), "mode_before",
+      name_of_mode(kernel->original_mode), "mode_after", name_of_mode(mode_of(kernel)), "runtime",
+      !kernel->runtime_free, "guards", kernel->guards, "barriers", 0, "shared_bytes",
+      (json_int_t)shared_bytes_of(program, kernel), "heap_calls", 0, "registers", "missed");
+  Value obstacle = mode_of(kernel) == MODE_GENERIC ? spmd_obstacle(program, kernel) : NULL;
+  if (obstacle)
+    explain_mode(program, entry, obstacle);
+  else if (mode_of(kernel) == MODE_GENERIC)
+    blame_switch(program, entry, SPMDIZE);
+  if (!kernel->runtime_free)
+    explain_runtime(program, entry, kernel);
+
+  json_int_t barriers = 0, allocations = 0;
+  g_autoptr(List) functions = reachable_from(program, kernel);
+  EACH_IN (Function *, function, functions) {
+    EACH_INSTRUCTION (call, function->value) {
+      Op op = op_of(call);
+      barriers += op == OP_TEAM_BARRIER || op == OP_BARRIER || op == OP_PREPARE_BARRIER ||
+                  op == OP_RUNTIME_BARRIER;
+      allocations += op == OP_ALLOC;
+      if (op == OP_ALLOC)
+        explain_allocation(program, entry, function, call);
+    }
+  }
+  json_object_set_new(entry, "barriers", json_integer(barriers));
+  json_object_set_new(entry, "heap_calls", json_integer(allocations));
+  return entry;
+}
+
+bool survey(Program *program) {
+  EACH_IN (Kernel *, kernel, program->kernels) {
+    json_object_set_new_nocheck(program->report->kernels, name_of(kernel->function),
+                                survey_kernel(program, kernel));
+  }
+  return false;
+}

@@ -1,0 +1,20 @@
+/* What differs between GPU vendors. */
+#pragma once
+
+#include "optimizer/ir/ir.h"
+
+/* NVPTX and AMDGPU agree on this address space. */
+enum { SHARED_SPACE = 3 };
+
+typedef struct {
+  const char *triple_prefix;
+  const char *intrinsic_prefix;
+  const char *device_library; /* the name of our bitcode for it */
+  unsigned default_threads;   /* the limit that Clang gives a kernel without clauses */
+  unsigned shared_bytes;      /* of static shared memory that a block may have */
+  unsigned (*warp_size)(Value kernel);
+  /* Tells the back end the largest block of each kernel in a map from function to threads. */
+  void (*set_max_threads)(LLVMModuleRef module, Map *limits);
+} Target;
+
+const Target *target_for(const char *triple);

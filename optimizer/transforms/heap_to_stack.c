@@ -1,0 +1,45 @@
+/* heap-to-stack: a local that only its own thread uses goes back on the stack.
+
+     p = __kmpc_alloc_shared(8) ... __kmpc_free_shared(p)      becomes      p = alloca [8 x i8]
+
+   Clang puts every local whose address is taken on the runtime's heap. Legal when the size is
+   constant and the address reaches no other thread. A nested region runs on the thread that opens
+   it, and so does a region in a kernel that Clang itself made SPMD. Large locals are left alone:
+   a GPU reserves a stack for every thread that it can hold. */
+#include "optimizer/analyses/pointers.h"
+#include "optimizer/lowering/lowering.h"
+#include "optimizer/passes.h"
+
+enum { MAX_BYTES = 16384, MAX_RECURSIVE_BYTES = 256 };
+
+static bool fits_stack(Program *program, const Function *function, Value allocation) {
+  uint64_t size = size_of_variable(program, allocation);
+  if (!size || size > (function->recursive ? MAX_RECURSIVE_BYTES : MAX_BYTES))
+    return false;
+  g_auto(Footprint) footprint = footprint_of(program, allocation);
+  EACH_IN (Value, release, footprint.frees) {
+    if (argument_at(release, 0) != allocation)
+      return false;
+  }
+  Context context = function->context;
+  bool opens_for_others =
+      context.levels & SEQUENTIAL && (!context.kernel || mode_of(context.kernel) == MODE_GENERIC);
+  return !footprint.escape && !(footprint.region && opens_for_others);
+}
+
+bool heap_to_stack(Program *program) {
+  g_autoptr(List) chosen = list_new();
+  EACH_IN (Function *, function, all_functions(program)) {
+    if (!(function->effects & EFFECT_HEAP))
+      continue;
+    g_autoptr(List) allocations = calls_in(function->value, OP_ALLOC);
+    EACH_IN (Value, allocation, allocations) {
+      if (fits_stack(program, function, allocation))
+        list_add(chosen, allocation);
+    }
+  }
+  EACH_IN (Value, allocation, chosen) {
+    move_to_stack(program, allocation);
+  }
+  return chosen->len;
+}
