@@ -43,6 +43,7 @@ typedef struct {
   const Segment *segment;
   Address address;
   Access access;
+  bool observes; /* an atomic update whose old value the thread looks at */
 } Visit;
 
 /* The global segments that have cells. */
@@ -66,9 +67,11 @@ static inline void check_against(const Visit *visit, Access earlier) {
     report_race(visit, earlier);
 }
 
-/* Whether all that would race with the earlier access would race with the new one too. */
+/* Whether all that would race with the earlier access would race with the new one too. A thread
+   that has seen a counter's value is past the updates that made it, as PTX defines causality. */
 static inline bool supersedes(const Visit *visit, Access earlier) {
-  return earlier.kind == visit->access.kind && order_precedes(earlier.epoch, visit->thread);
+  return earlier.kind == visit->access.kind &&
+         (visit->observes || order_precedes(earlier.epoch, visit->thread));
 }
 
 static void thin_out(Crowd *crowd, const Visit *visit) {
@@ -121,6 +124,8 @@ static inline void visit_cell(Cell *cell, const Visit *visit) {
       crowd->count = crowd->kinds = 0;
     return;
   }
+  if (crowd && visit->observes && crowd->kinds >> ATOMIC_WRITE & 1)
+    thin_out(crowd, visit);
   if (cell->other.epoch.time && !supersedes(visit, cell->other)) {
     if (cell->other.kind == kind && order_is_lost(cell->other.epoch))
       return;
@@ -169,7 +174,8 @@ void race_access(Thread *thread, const Op *op, Segment *segment, Address address
   if (atomic && touch & TOUCH_READ)
     order_acquire(thread, address, order);
   Kind kind = touch & TOUCH_WRITE ? (atomic ? ATOMIC_WRITE : WRITE) : (atomic ? ATOMIC_READ : READ);
-  Visit visit = {thread, op, segment, address, {order_epoch(thread), op->site % (1U << 30), kind}};
+  Access access = {order_epoch(thread), op->site % (1U << 30), kind};
+  Visit visit = {thread, op, segment, address, access, touch == TOUCH_UPDATE && order & ORDER_POLL};
   visit_range(&visit, segment, size);
   if (atomic && touch & TOUCH_WRITE)
     order_release(thread, address, order);

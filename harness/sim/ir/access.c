@@ -99,7 +99,7 @@ void lower_store(Builder *builder) {
   Order order = order_of(builder);
   if (is_packed_vector(builder, type))
     return emit_unsupported(builder);
-  if (is_late_store(builder->instruction))
+  if (is_late_store(builder->module, builder->instruction))
     emit(builder, (Op){.run = op_linger});
   for (unsigned i = 0; i < value.count; i++) {
     Place place = place_of(builder, 1, type, i, order);

@@ -78,6 +78,11 @@ static void fact(Builder *builder, const Builtin *builtin) {
   emit_pure(builder, (Op){builtin->run, result_of(builder).first, .imm = builtin->detail});
 }
 
+static void kernel_number(Builder *builder, const Builtin *builtin) {
+  (void)builtin;
+  emit_same(builder, literal(builder, packed_kernel_number(builder->kernel)));
+}
+
 static void device_clock(Builder *builder, const Builtin *builtin) {
   (void)builtin;
   Value result = result_of(builder);
@@ -315,6 +320,7 @@ static const Builtin builtins[] = {
     {"amdgcn.wavefrontsize", fact, op_block_fact, BLOCK_WARP_SIZE},
     {"amdgcn.implicitarg.ptr", fact, op_block_fact, BLOCK_IMPLICIT_ARGUMENTS},
     {"amdgcn.dispatch.ptr", fact, op_block_fact, BLOCK_DISPATCH_PACKET},
+    {"amdgcn.lds.kernel.id", kernel_number, NULL, 0},
     {"amdgcn.mbcnt.lo", integer, op_count_low_lanes, 0},
     {"amdgcn.mbcnt.hi", integer, op_count_high_lanes, 0},
     {"amdgcn.s.memrealtime", device_clock, NULL, 0},

@@ -7,7 +7,12 @@
 
 #include <llvm-c/BitReader.h>
 
-enum { FUNCTION_ALIGNMENT = 16, DYNAMIC_SHARED_ALIGNMENT = 16 };
+enum { FUNCTION_ALIGNMENT = 16, DYNAMIC_SHARED_ALIGNMENT = 16, PACKED_ALIGNMENT = 1024 };
+
+/* In a packed module, a kernel has up to three shared variables. Tables that all kernels share
+   hold their addresses, so each has the same place in every kernel. */
+#define PACKED_PREFIX "llvm.amdgcn."
+typedef enum { PACKED_FOR_MODULE, PACKED_FOR_KERNEL, PACKED_DYNAMIC } Packed;
 
 /* The functions of all modules whose addresses have been taken. */
 static GPtrArray *addressed_functions;
@@ -55,6 +60,14 @@ static void ignore_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unused) {
   (void)diagnostic, (void)unused;
 }
 
+static bool is_shared(LLVMValueRef global) {
+  return LLVMIsAGlobalVariable(global) && space_of_type(LLVMTypeOf(global)) == SPACE_SHARED;
+}
+
+static bool is_packed(LLVMValueRef global) {
+  return is_shared(global) && g_str_has_prefix(name_of(global), PACKED_PREFIX);
+}
+
 Module *module_new(const void *bitcode, size_t size) {
   LLVMContextRef context = LLVMContextCreate();
   LLVMContextSetDiagnosticHandler(context, ignore_diagnostic, NULL);
@@ -77,6 +90,8 @@ Module *module_new(const void *bitcode, size_t size) {
       .owned = g_ptr_array_new_with_free_func(g_free),
   };
   module->asks_for_active_lanes = module->amd || LLVMGetNamedFunction(ir, "llvm.nvvm.activemask");
+  for (LLVMValueRef global = LLVMGetFirstGlobal(ir); global; global = LLVMGetNextGlobal(global))
+    module->packed |= is_packed(global);
   read_annotations(module);
   return module;
 }
@@ -120,6 +135,52 @@ void module_run_list(Module *module, const char *list) {
   }
 }
 
+static Address shared_start(unsigned index, unsigned alignment) {
+  return space_start(SPACE_SHARED) | (Address)index << SHARED_SHIFT | alignment;
+}
+
+static void add_shared(Kernel *kernel, LLVMValueRef variable, unsigned alignment) {
+  SharedVariable added = {variable, "", .address = shared_start(kernel->shared->len, alignment)};
+  if (variable) {
+    added.name = name_of(variable);
+    added.size =
+        (uint32_t)LLVMABISizeOfType(kernel->module->layout, LLVMGlobalGetValueType(variable));
+    added.dynamic = LLVMIsDeclaration(variable);
+  }
+  g_array_append_val(kernel->shared, added);
+}
+
+static void add_packed(Kernel *kernel) {
+  g_autofree char *own = g_strdup_printf(PACKED_PREFIX "kernel.%s.lds", kernel->name);
+  g_autofree char *dynamic = g_strdup_printf(PACKED_PREFIX "%s.dynlds", kernel->name);
+  const char *names[] = {[PACKED_FOR_MODULE] = (PACKED_PREFIX "module.lds"), own, dynamic};
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+    add_shared(kernel, LLVMGetNamedGlobal(kernel->module->ir, names[i]), PACKED_ALIGNMENT);
+}
+
+static Address packed_address(LLVMValueRef variable) {
+  bool own = g_str_has_prefix(name_of(variable), PACKED_PREFIX "kernel.");
+  return shared_start(LLVMIsDeclaration(variable) ? PACKED_DYNAMIC
+                      : own                       ? PACKED_FOR_KERNEL
+                                                  : PACKED_FOR_MODULE,
+                      PACKED_ALIGNMENT);
+}
+
+unsigned packed_kernel_number(const Kernel *kernel) {
+  static const char key[] = PACKED_PREFIX "lds.kernel.id";
+  LLVMContextRef context = kernel->module->context;
+  LLVMValueRef number = NULL;
+  size_t count;
+  LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel->function, &count);
+  for (unsigned i = 0; i < count; i++)
+    if (LLVMValueMetadataEntriesGetKind(entries, i) ==
+        LLVMGetMDKindIDInContext(context, key, sizeof key - 1))
+      LLVMGetMDNodeOperands(
+          LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i)), &number);
+  LLVMDisposeValueMetadataEntries(entries);
+  return number ? (unsigned)LLVMConstIntGetZExtValue(number) : 0;
+}
+
 Kernel *module_kernel(Module *module, LLVMValueRef function) {
   Kernel *kernel = g_hash_table_lookup(module->kernels, function);
   if (kernel)
@@ -132,6 +193,8 @@ Kernel *module_kernel(Module *module, LLVMValueRef function) {
                      .codes = g_hash_table_new_full(NULL, NULL, NULL, free_code),
                      .shared = g_array_new(false, false, sizeof(SharedVariable)),
                      .sites = g_ptr_array_new()};
+  if (module->packed)
+    add_packed(kernel);
   g_hash_table_insert(module->kernels, function, kernel);
   return kernel;
 }
@@ -175,14 +238,8 @@ static Address shared_address(Kernel *kernel, LLVMValueRef variable) {
       LLVMGetAlignment(variable) ?: LLVMABIAlignmentOfType(kernel->module->layout, type);
   if (dynamic || !settings.check)
     alignment = MAX(alignment, DYNAMIC_SHARED_ALIGNMENT);
-  SharedVariable added = {.variable = variable,
-                          .name = name_of(variable),
-                          .address = space_start(SPACE_SHARED) |
-                                     (Address)kernel->shared->len << SHARED_SHIFT | alignment,
-                          .size = (uint32_t)LLVMABISizeOfType(kernel->module->layout, type),
-                          .dynamic = dynamic};
-  g_array_append_val(kernel->shared, added);
-  return added.address;
+  add_shared(kernel, variable, alignment);
+  return shared_start(kernel->shared->len - 1, alignment);
 }
 
 static Address new_variable(Module *module, LLVMValueRef variable) {
@@ -210,7 +267,9 @@ static Address new_function(Module *module, LLVMValueRef function) {
 }
 
 Address address_of(Module *module, Kernel *kernel, LLVMValueRef global) {
-  if (LLVMIsAGlobalVariable(global) && space_of_type(LLVMTypeOf(global)) == SPACE_SHARED)
+  if (is_packed(global))
+    return packed_address(global);
+  if (is_shared(global))
     return kernel ? shared_address(kernel, global) : 0;
   Address address = (Address)g_hash_table_lookup(module->addresses, global);
   if (address)

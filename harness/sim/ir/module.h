@@ -13,6 +13,7 @@ typedef struct {
   LLVMTargetDataRef layout;
   bool amd;
   bool asks_for_active_lanes;
+  bool packed; /* a stock AMD link has gathered its shared variables into nameless structs */
   GHashTable *addresses;     /* of variables and functions */
   GHashTable *parts;         /* of types: see layout.h */
   GHashTable *thread_limits; /* of NVIDIA kernels that have one */
@@ -61,6 +62,9 @@ Address address_of(Module *module, Kernel *kernel, LLVMValueRef global);
 
 /* The module's function at an address, or NULL. */
 LLVMValueRef function_at(const Module *module, Address address);
+
+/* The position of a kernel in the tables of a packed module. */
+unsigned packed_kernel_number(const Kernel *kernel);
 
 static inline const char *name_of(LLVMValueRef value) {
   size_t length;

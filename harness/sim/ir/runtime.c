@@ -1,6 +1,9 @@
 #include "harness/sim/ir/runtime.h"
 
+#include "harness/sim/ir/layout.h"
+
 #include <stdio.h>
+#include <sys/param.h>
 
 #define MEMORY_POOL "__omp_rtl_device_memory_pool"
 #define DISPATCH_STATES "_ZL9ThreadDST"
@@ -33,44 +36,80 @@ void prepare_runtime_variable(Segment *variable) {
     memcpy(variable->bytes, pool, sizeof pool);
 }
 
-/* Dynamic schedules test this pointer in all threads and set it in one, with no barrier between.
-   On hardware the malloc or free before the store is slow enough to hide that. */
-bool is_late_store(LLVMValueRef store) {
-  return g_str_equal(variable_name(LLVMGetOperand(store, 1)), DISPATCH_STATES);
+static bool is_pointer(LLVMTypeRef type) { return LLVMGetTypeKind(type) == LLVMPointerTypeKind; }
+
+/* Dynamic schedules test a pointer in all threads and set it in one, with no barrier between. On
+   hardware the malloc or free before the store is slow enough to hide that. */
+bool is_late_store(const Module *module, LLVMValueRef store) {
+  LLVMValueRef address = LLVMGetOperand(store, 1);
+  if (module->packed)
+    return space_of_type(LLVMTypeOf(address)) == SPACE_SHARED &&
+           is_pointer(LLVMTypeOf(LLVMGetOperand(store, 0)));
+  return g_str_equal(variable_name(address), DISPATCH_STATES);
 }
 
-/* Private shared variables of the runtime, which no other code can name. Where one is a pointer to
-   a table on the heap, the table is the runtime's too. */
-static const struct {
-  const char *symbol, *name;
+/* Private shared variables of the runtime, which no other code can name. A packed module, which
+   Lockstep never makes, has lost the names, so there they are known by their types. */
+typedef struct {
+  const char *name, *symbol, *type;
   uint32_t start, end;
-  bool points_to_table;
-} racy[] = {
-    {DISPATCH_STATES, "ThreadDST", 0, 8, true},
-    {"_ZN4ompx5state12ThreadStatesE", "ThreadStates", 0, 8, true},
-    {"_ZN4ompx5state9TeamStateE", "TeamState.HasThreadState", 32, 36, false},
+  bool points_to_table; /* of a pointer for each thread, on the heap: that is the runtime's too */
+} Racy;
+
+static const Racy racy[] = {
+    {"ThreadStates", "_ZN4ompx5state12ThreadStatesE", NULL, 0, 8, true},
+    {"ThreadDST", DISPATCH_STATES, NULL, 0, 8, true},
+    {"TeamState.HasThreadState", "_ZN4ompx5state9TeamStateE", "struct.ompx::state::TeamStateTy", 32,
+     36, false},
 };
 
-static bool covers(unsigned entry, const Segment *variable, const Segment *segment,
-                   Address address) {
-  if (!g_str_equal(variable->name, racy[entry].symbol))
-    return false;
-  uint64_t offset = address - segment->address;
-  if (variable == segment)
-    return offset >= racy[entry].start && offset < racy[entry].end;
-  return racy[entry].points_to_table && segment->origin == ORIGIN_HEAP &&
-         !memcmp(variable->bytes, &segment->address, sizeof(Address));
+typedef struct {
+  const Segment *segment;
+  Address address;
+} Race;
+
+/* Whether a race is on the variable that lies at `offset` in a shared segment. */
+static bool covers(const Racy *entry, const Segment *shared, uint64_t offset, Race race) {
+  uint64_t within = race.address - shared->address - offset;
+  if (shared == race.segment)
+    return within >= entry->start && within < entry->end;
+  uint64_t table_size = launch.thread_count * sizeof(Address);
+  return entry->points_to_table && race.segment->origin == ORIGIN_HEAP &&
+         roundup(race.segment->size, 16) == roundup(table_size, 16) &&
+         !memcmp(shared->bytes + offset, &race.segment->address, sizeof(Address));
+}
+
+static bool has_type(const Racy *entry, LLVMTypeRef type) {
+  if (!entry->type)
+    return is_pointer(type) && space_of_type(type) == SPACE_HOST;
+  return LLVMGetTypeKind(type) == LLVMStructTypeKind &&
+         g_strcmp0(LLVMGetStructName(type), entry->type) == 0;
+}
+
+static bool is_on(const Racy *entry, const Block *block, unsigned index, Race race) {
+  const Module *module = launch.kernel->module;
+  const SharedVariable *variable = &g_array_index(launch.kernel->shared, SharedVariable, index);
+  if (!module->packed || !variable->size)
+    return g_str_equal(variable->name, entry->symbol) &&
+           covers(entry, &block->shared[index], 0, race);
+  LLVMTypeRef type = LLVMGlobalGetValueType(variable->variable);
+  for (unsigned i = 0; i < member_count(type); i++)
+    if (has_type(entry, member_type(type, i)) &&
+        covers(entry, &block->shared[index], member_offset(module, type, i), race))
+      return true;
+  return false;
 }
 
 bool excuse_runtime_race(const Block *block, const Segment *segment, Address address) {
   static bool noted[G_N_ELEMENTS(racy)];
   for (unsigned i = 0; i < block->touched_count; i++)
     for (unsigned entry = 0; entry < G_N_ELEMENTS(racy); entry++) {
-      if (!covers(entry, &block->shared[block->touched[i]], segment, address))
+      if (!is_on(&racy[entry], block, block->touched[i], (Race){segment, address}))
         continue;
+      bool nameless = launch.kernel->module->packed && !racy[entry].type;
       if (!noted[entry])
         fprintf(stderr, "lockstep-sim: note: LLVM's device runtime has a known race on its %s\n",
-                racy[entry].name);
+                nameless ? "ThreadStates or ThreadDST" : racy[entry].name);
       return noted[entry] = true;
     }
   return false;

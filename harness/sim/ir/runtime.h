@@ -14,7 +14,7 @@ bool is_pool_allocation(LLVMValueRef atomic);
 void prepare_runtime_variable(Segment *variable);
 
 /* Whether the runtime counts on this store coming after what the block's other threads can do. */
-bool is_late_store(LLVMValueRef store);
+bool is_late_store(const Module *module, LLVMValueRef store);
 
 /* Whether a race at this address is a known one of the runtime's own. Says so, the first time. */
 bool excuse_runtime_race(const Block *block, const Segment *segment, Address address);

@@ -50,12 +50,14 @@ void fault_at(Status status, const Thread *thread, const Op *op, const char *for
 static void append_site(GString *text, uint32_t site) {
   LLVMValueRef instruction = launch.kernel->sites->pdata[site];
   const char *joint = " at ";
+  unsigned last_line = 0;
   for (LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction); location;
        location = LLVMDILocationGetInlinedAt(location)) {
     LLVMMetadataRef file = LLVMDIScopeGetFile(LLVMDILocationGetScope(location));
     unsigned length, line = LLVMDILocationGetLine(location);
-    if (!file || !line)
+    if (!file || !line || line == last_line)
       continue;
+    last_line = line;
     const char *name = LLVMDIFileGetFilename(file, &length);
     g_string_append_printf(text, "%s%.*s:%u", joint, (int)length, name, line);
     joint = ", from ";
