@@ -25,8 +25,7 @@ static bool is_hidden(AccessFinder *finder, Value object) {
 
 /* A tag is {base type, access type, offset}. */
 static Value type_of_access(Value instruction) {
-  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
-  Value tag = LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(context, "tbaa", 4));
+  Value tag = metadata_of(instruction, "tbaa");
   return tag && LLVMGetNumOperands(tag) >= 3 ? LLVMGetOperand(tag, 1) : NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include "optimizer/analyses/flow.h"
 #include "optimizer/analyses/modes.h"
+#include "optimizer/analyses/pointers.h"
 
 /* In instructions. An inner loop of unknown length is taken to run LOOP_WEIGHT times. */
 enum { LOOP_WEIGHT = 8, MAX_DEPTH = 3, BARRIER_COST = 20, EXCHANGE_COST = 50, SHUFFLE_COST = 20 };
@@ -49,11 +50,21 @@ static bool translate_select(GArray *steps, Value select, unsigned depth) {
                         depth);
 }
 
-static bool translate_argument(GArray *steps, Value argument) {
+static bool translate_argument(GArray *steps, Value argument, StepKind kind) {
   unsigned index = 0;
   while (LLVMGetParam(LLVMGetParamParent(argument), index) != argument)
     index++;
-  return index && emit(steps, STEP_ARGUMENT, index - 1);
+  return index && emit(steps, kind, index - 1);
+}
+
+/* A mapped scalar, or a field of a mapped structure. */
+static bool translate_load(GArray *steps, Value load) {
+  int64_t offset = 0;
+  Value base = strip_offsets(address_of(load), LLVMGetModuleDataLayout(module_of(load)), &offset);
+  unsigned bits = LLVMGetIntTypeWidth(LLVMTypeOf(load));
+  return LLVMIsAArgument(base) && emit(steps, STEP_CONSTANT, offset) &&
+         emit(steps, STEP_CONSTANT, bits / 8) && translate_argument(steps, base, STEP_LOAD) &&
+         emit(steps, STEP_TRUNCATE, bits);
 }
 
 static bool translate(GArray *steps, Value value, unsigned depth) {
@@ -63,9 +74,8 @@ static bool translate(GArray *steps, Value value, unsigned depth) {
   if (LLVMIsAConstantInt(value))
     return emit(steps, STEP_CONSTANT, LLVMConstIntGetSExtValue(value));
   if (LLVMIsAArgument(value))
-    return translate_argument(steps, value);
+    return translate_argument(steps, value, STEP_ARGUMENT);
   Value right = LLVMIsABinaryOperator(value) ? LLVMIsAConstantInt(LLVMGetOperand(value, 1)) : NULL;
-  Op op = op_of(value);
   switch (LLVMGetInstructionOpcode(value)) {
   case LLVMTrunc:
     return translate(steps, LLVMGetOperand(value, 0), depth) &&
@@ -93,9 +103,15 @@ static bool translate(GArray *steps, Value value, unsigned depth) {
     return translate_select(steps, value, depth);
   case LLVMPHI:
     return translate_index(steps, value, depth);
-  default: /* a team's part of a distribute loop counts as the whole */
-    return (op == OP_BLOCK_LOWER || op == OP_CHUNK_LOWER || op == OP_BLOCK_UPPER) &&
-           translate(steps, argument_at(value, op == OP_BLOCK_UPPER ? 2 : 1), depth);
+  case LLVMLoad:
+    return translate_load(steps, value);
+  case LLVMExtractElement: /* a team's part of a distribute loop counts as the whole */
+    return op_of(LLVMGetOperand(value, 0)) == OP_BLOCK_BOUNDS &&
+           (is_constant(LLVMGetOperand(value, 1), 0)
+                ? emit(steps, STEP_CONSTANT, 0)
+                : translate(steps, argument_at(LLVMGetOperand(value, 0), 1), depth));
+  default:
+    return op_of(value) == OP_CHUNK_LOWER && translate(steps, argument_at(value, 1), depth);
   }
 }
 
@@ -117,12 +133,26 @@ static void free_region(void *region) {
   g_free(region);
 }
 
+static bool reads_an_array(Value value, unsigned depth) {
+  enum { MAX_SEARCH = 8 };
+  int64_t offset = 0;
+  if (LLVMIsALoadInst(value))
+    return LLVMIsAGetElementPtrInst(
+        strip_offsets(address_of(value), LLVMGetModuleDataLayout(module_of(value)), &offset));
+  if (depth < MAX_SEARCH && (LLVMIsABinaryOperator(value) || LLVMIsACastInst(value)))
+    EACH_OPERAND (operand, value) {
+      if (reads_an_array(operand, depth + 1))
+        return true;
+    }
+  return false;
+}
+
 static void add_loop(Work *work, Value count, unsigned cost) {
   unsigned start = work->steps->len;
   if (!translate(work->steps, count, 0)) {
     g_array_set_size(work->steps, start);
     work->depends_on_data = true;
-    emit(work->steps, STEP_UNKNOWN_LOOP, cost);
+    emit(work->steps, reads_an_array(count, 0) ? STEP_RAGGED_LOOP : STEP_UNKNOWN_LOOP, cost);
     return;
   }
   emit(work->steps, STEP_LOOP, cost);

@@ -1,27 +1,15 @@
 /* Loop schedules, for an unsigned INDEX type. Clang numbers iterations so that lower <= upper and
    neither is negative. A `member` is one of `members` threads, or teams. */
 
-INLINE INDEX NAME(block_start)(INDEX count, uint32_t member, uint32_t members) {
-  INDEX extra = count % members;
-  return member * (count / members) + (member < extra ? member : extra);
-}
-
-/* One block of iterations a member. One that has none gets bounds the wrong way round. Most
-   launches have a team for each iteration, and need no division. */
-INDEX NAME(block_lower)(Shape shape, INDEX lower, INDEX upper, uint32_t member, uint32_t members) {
+/* One block of iterations a member, as offsets {first, last}. A member that has none gets a first
+   offset of `count` or more. Most launches have a team for each iteration, and need no division. */
+NAME(Bounds) NAME(block_bounds)(Shape shape, INDEX count, uint32_t member, uint32_t members) {
   (void)shape;
-  INDEX count = upper - lower + 1;
   if (__builtin_expect(count <= members, 1))
-    return lower + (member < count ? member : count);
-  return lower + NAME(block_start)(count, member, members);
-}
-
-INDEX NAME(block_upper)(Shape shape, INDEX lower, INDEX upper, uint32_t member, uint32_t members) {
-  (void)shape;
-  INDEX count = upper - lower + 1;
-  if (__builtin_expect(count <= members, 1))
-    return member < count ? lower + member : upper;
-  return lower + NAME(block_start)(count, member + 1, members) - 1;
+    return (NAME(Bounds)){member, member};
+  INDEX size = count / members, extra = count - size * members;
+  INDEX first = member * size + (member < extra ? member : extra);
+  return (NAME(Bounds)){first, first + size - (member >= extra)};
 }
 
 /* The first chunk of a member. A member that has none gets upper + 1. */

@@ -62,42 +62,63 @@ INLINE void combine_tree(Reduction r, Lanes lanes, uint32_t step) {
   }
 }
 
-/* Combines the values in the first lanes of the warps, for the threads that `want` the total. */
-INLINE void combine_warps(Reduction r, uint32_t threads, bool want, bool exchange_in_use) {
-  uint32_t warp = block_thread() / warp_size(r.shape);
+/* Combines the warps' slots, for all lanes of the calling warp. */
+INLINE void combine_slots(Reduction r, uint32_t threads, bool is_symmetric) {
   uint32_t warps = (threads + warp_size(r.shape) - 1) / warp_size(r.shape);
-  bool leads = lane_number(r.shape) == 0;
-  if (r.words <= SMALL_REDUCTION_WORDS) {
-    if (exchange_in_use)
-      sync_region(r.shape, threads);
-    if (leads)
-      EACH_WORD(i, r) { r.exchange[warp * r.words + i] = r.value[i]; }
-    sync_region(r.shape, threads);
-    if (!want)
-      return;
-    EACH_WORD(i, r) { r.value[i] = r.exchange[i]; }
-    uint32_t from = 1;
+  if (__builtin_expect((threads & (threads - 1)) == 0, 1)) {
+    Lanes all = {0, warp_size(r.shape)};
+    uint32_t own = block_thread() & (warps - 1), bit = warps / 2;
+    EACH_WORD(i, r) { r.value[i] = r.exchange[own * r.words + i]; }
 #pragma nounroll
-    do {
-      EACH_WORD(i, r) { r.other[i] = r.exchange[from * r.words + i]; }
-      r.combine(r.value, r.other);
-    } while (++from < warps);
+    do
+      combine_with_partner(r, all, bit);
+    while (bit /= 2);
+    if (!is_symmetric)
+      take_from_lane(r, all, r.value, 0);
     return;
   }
+  EACH_WORD(i, r) { r.value[i] = r.exchange[i]; }
 #pragma nounroll
-  for (uint32_t turn = warps; turn-- > 0;) {
-    sync_region(r.shape, threads);
-    if (leads && warp == turn) {
-      if (turn + 1 < warps) {
-        EACH_WORD(i, r) { r.other[i] = r.exchange[i]; }
-        r.combine(r.value, r.other);
-      }
-      EACH_WORD(i, r) { r.exchange[i] = r.value[i]; }
-    }
+  for (uint32_t from = 1; from < warps; from++) {
+    EACH_WORD(i, r) { r.other[i] = r.exchange[from * r.words + i]; }
+    r.combine(r.value, r.other);
   }
+}
+
+/* For a value too large to have a slot for each warp: they add theirs to the one slot in turn. */
+INLINE void combine_in_turns(Reduction r, uint32_t threads) {
+  uint32_t warp = block_thread() / warp_size(r.shape);
+#pragma nounroll
+  for (uint32_t turn = 0; turn * warp_size(r.shape) < threads; turn++) {
+    sync_region(r.shape, threads);
+    if (lane_number(r.shape) != 0 || warp != turn)
+      continue;
+    if (turn > 0) {
+      EACH_WORD(i, r) { r.other[i] = r.exchange[i]; }
+      r.combine(r.value, r.other);
+    }
+    EACH_WORD(i, r) { r.exchange[i] = r.value[i]; }
+  }
+}
+
+/* Combines the values in the first lanes of two or more warps. */
+INLINE void combine_warps(Reduction r, uint32_t threads, uint32_t options) {
+  uint32_t warp = block_thread() / warp_size(r.shape);
+  bool everyone = options & REDUCE_FOR_EVERYONE;
+  if (r.words > SMALL_REDUCTION_WORDS) {
+    combine_in_turns(r, threads);
+    sync_region(r.shape, threads);
+    if (everyone || block_thread() == 0)
+      EACH_WORD(i, r) { r.value[i] = r.exchange[i]; }
+    return;
+  }
+  if (!(options & REDUCE_EXCHANGE_IS_FREE))
+    sync_region(r.shape, threads);
+  if (lane_number(r.shape) == 0)
+    EACH_WORD(i, r) { r.exchange[warp * r.words + i] = r.value[i]; }
   sync_region(r.shape, threads);
-  if (want)
-    EACH_WORD(i, r) { r.value[i] = r.exchange[i]; }
+  if (everyone || warp == 0)
+    combine_slots(r, threads, !everyone || options & REDUCE_IS_SYMMETRIC);
 }
 
 int32_t __lockstep_reduce(Shape shape, uint32_t *value, uint32_t *other, uint32_t words,
@@ -118,7 +139,7 @@ int32_t __lockstep_reduce(Shape shape, uint32_t *value, uint32_t *other, uint32_
 
   bool want = everyone || team_thread(shape) == 0;
   if (!packed && threads > warp_size(shape)) {
-    combine_warps(r, threads, want, !(options & REDUCE_EXCHANGE_IS_FREE));
+    combine_warps(r, threads, options);
     return want;
   }
   if (everyone && !(butterfly && options & REDUCE_IS_SYMMETRIC))
@@ -186,7 +207,7 @@ int32_t __lockstep_reduce_teams(Shape shape, uint32_t *value, uint32_t *other, u
   if (is_packed(shape)) {
     combine_tree(r, (Lanes){0, warp_size(shape)}, team_size(shape));
     r.shape &= ~(Shape)(SHAPE_PACKS | SHAPE_IS_PACKED);
-    combine_warps(r, PACKED_BLOCK, block_thread() == 0, false);
+    combine_warps(r, PACKED_BLOCK, REDUCE_EXCHANGE_IS_FREE);
     r.shape = shape;
   }
   bool last = block_thread() < warp_size(shape) &&

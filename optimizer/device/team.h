@@ -41,7 +41,8 @@ INLINE uint32_t team_size(Shape shape) {
 
 /* The lanes of a team's first `threads` threads, which fit in a warp. */
 INLINE Lanes team_lanes(Shape shape, uint32_t threads) {
-  return (Lanes){is_packed(shape) ? lane_number(shape) & -team_size(shape) : 0, threads};
+  return (Lanes){is_packed(shape) ? block_thread() & (warp_size(shape) - team_size(shape)) : 0,
+                 threads};
 }
 
 INLINE void sync_team(Shape shape) {

@@ -47,23 +47,14 @@ static LLVMMetadataRef inlined(const Cloner *cloner, LLVMMetadataRef location) {
       LLVMDILocationGetScope(location), inlined(cloner, LLVMDILocationGetInlinedAt(location)));
 }
 
-/* A loop's metadata refers to itself, and holds locations beside the pragmas. */
+/* A loop's metadata holds locations beside the pragmas. */
 static void relocate_loop(const Cloner *cloner, Value branch) {
-  unsigned kind = LLVMGetMDKindIDInContext(cloner->context, "llvm.loop", 9);
-  Value loop = LLVMGetMetadata(branch, kind);
-  if (!loop)
-    return;
-  unsigned count = LLVMGetMDNodeNumOperands(loop);
-  g_autofree LLVMMetadataRef *parts = g_new(LLVMMetadataRef, count);
-  parts[0] = LLVMTemporaryMDNode(cloner->context, NULL, 0);
-  for (unsigned i = 1; i < count; i++) {
-    parts[i] = LLVMValueAsMetadata(LLVMGetOperand(loop, i));
-    if (LLVMGetMetadataKind(parts[i]) == LLVMDILocationMetadataKind)
-      parts[i] = inlined(cloner, parts[i]);
-  }
-  LLVMMetadataRef node = LLVMMDNodeInContext2(cloner->context, parts, count);
-  LLVMSetMetadata(branch, kind, LLVMMetadataAsValue(cloner->context, node));
-  LLVMMetadataReplaceAllUsesWith(parts[0], node);
+  g_autoptr(List) properties = loop_properties(branch);
+  for (unsigned i = 0; i < properties->len; i++)
+    if (LLVMGetMetadataKind(properties->pdata[i]) == LLVMDILocationMetadataKind)
+      properties->pdata[i] = inlined(cloner, properties->pdata[i]);
+  if (properties->len)
+    set_loop_properties(branch, properties);
 }
 
 static void copy_instruction(const Cloner *cloner, Value instruction) {
@@ -79,7 +70,7 @@ static void copy_instruction(const Cloner *cloner, Value instruction) {
     return;
   LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
   LLVMInstructionSetDebugLoc(copy, location ? inlined(cloner, location) : NULL);
-  drop_metadata(copy, "DIAssignID");
+  set_metadata(copy, "DIAssignID", NULL);
   relocate_loop(cloner, copy);
 }
 

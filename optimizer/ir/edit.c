@@ -27,12 +27,6 @@ void set_string_attribute(Value function_or_call, const char *name, const char *
                                 value, (unsigned)strlen(value)));
 }
 
-void drop_metadata(Value instruction, const char *kind) {
-  LLVMSetMetadata(
-      instruction,
-      LLVMGetMDKindIDInContext(context_of_value(instruction), kind, (unsigned)strlen(kind)), NULL);
-}
-
 void replace_and_erase(Value instruction, Value replacement) {
   if (replacement)
     LLVMReplaceAllUsesWith(instruction, replacement);
@@ -90,8 +84,7 @@ Block split_edge(Builder builder, Value branch, unsigned side) {
   LLVMSetSuccessor(branch, !side, other);
   LLVMBuildBr(at_end(builder, middle), target);
   /* What is said about a loop belongs on its back edge. */
-  unsigned loop = LLVMGetMDKindIDInContext(context_of(builder), "llvm.loop", 9);
-  LLVMSetMetadata(LLVMGetBasicBlockTerminator(middle), loop, LLVMGetMetadata(branch, loop));
+  set_metadata(LLVMGetBasicBlockTerminator(middle), "llvm.loop", metadata_of(branch, "llvm.loop"));
   return middle;
 }
 

@@ -110,7 +110,6 @@ char *string_attribute(Value function_or_call, const char *name);
 void add_attribute(Value function_or_call, const char *name);
 void remove_attribute(Value function_or_call, LLVMAttributeIndex index, const char *name);
 void set_string_attribute(Value function_or_call, const char *name, const char *value);
-void drop_metadata(Value instruction, const char *kind);
 
 void replace_and_erase(Value instruction, Value replacement);
 void replace_operand(Value user, Value old, Value replacement);
@@ -121,6 +120,16 @@ Block split_before(Builder builder, Value instruction);
 Block split_edge(Builder builder, Value branch, unsigned side);
 /* Runs a pipeline, written as for `opt -passes`. */
 void run_passes(LLVMModuleRef module, const char *pipeline);
+
+/* ---- metadata.c ---- */
+
+Value metadata_of(Value instruction, const char *kind);
+/* NULL removes it. */
+void set_metadata(Value instruction, const char *kind, Value node);
+/* The nodes in the `llvm.loop` of a latch's branch. */
+List *loop_properties(Value branch);
+void set_loop_properties(Value branch, const List *properties);
+void add_loop_property(Value branch, const char *name);
 
 /* ---- build.c ---- */
 

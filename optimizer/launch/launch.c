@@ -1,5 +1,5 @@
 /* Linked into users' programs, between their code and libomptarget. It looks up the kernel's plan,
-   and passes the chosen shape on as if the program had given it in clauses. It needs only libc. */
+   and passes the chosen shape on as if the program had given it in clauses. */
 #include "optimizer/launch/plan.h"
 
 #include <pthread.h>
@@ -18,7 +18,13 @@ typedef struct {
   uint64_t trip_count, flags;
   uint32_t teams[3], threads[3], shared_bytes;
 } KernelArguments;
-enum { MAP_TARGET_PARAM = 0x20, NO_TEAMS = -1, MAX_ARGUMENTS = 64 };
+enum {
+  MAP_TARGET_PARAM = 0x20,
+  MAP_LITERAL = 0x100,
+  DEFAULT_DEVICE = -1,
+  NO_TEAMS = -1,
+  MAX_ARGUMENTS = 64
+};
 
 typedef struct {
   void *address;
@@ -34,6 +40,8 @@ extern const uint64_t lockstep_launch_tables_size;
 int __wrap___tgt_target_kernel(void *location, int64_t device, int32_t teams, int32_t threads,
                                void *kernel, KernelArguments *arguments);
 #pragma GCC visibility pop
+int omp_get_default_device(void);
+int omp_target_is_present(const void *address, int device);
 int __real___tgt_target_kernel(void *location, int64_t device, int32_t teams, int32_t threads,
                                void *kernel, KernelArguments *arguments);
 
@@ -62,6 +70,11 @@ static uint32_t limit_from(const char *variable) {
   const char *text = getenv(variable);
   long limit = text ? strtol(text, NULL, 10) : 0;
   return limit > 0 ? (uint32_t)MIN(limit, INT32_MAX) : 0;
+}
+
+static bool is_mapped(const void *address, int64_t device) {
+  return omp_target_is_present(address,
+                               device == DEFAULT_DEVICE ? omp_get_default_device() : (int)device);
 }
 
 static size_t read_plans(Known *plans) {
@@ -116,18 +129,22 @@ int __wrap___tgt_target_kernel(void *location, int64_t device, int32_t teams, in
   if (!found)
     return __real___tgt_target_kernel(location, device, teams, threads, kernel, arguments);
 
-  int64_t values[MAX_ARGUMENTS];
+  Argument values[MAX_ARGUMENTS];
   Launch launch = {{teams == NO_TEAMS ? 1 : arguments->teams[0], arguments->threads[0]},
                    max_teams,
                    max_threads,
                    arguments->trip_count,
                    values,
-                   0};
+                   0,
+                   device,
+                   is_mapped};
   if (found->max_threads)
     launch.max_threads = MIN(max_threads ? max_threads : UINT32_MAX, found->max_threads);
   for (uint32_t i = 0; i < arguments->count && launch.argument_count < MAX_ARGUMENTS; i++)
     if (arguments->types[i] & MAP_TARGET_PARAM)
-      values[launch.argument_count++] = (intptr_t)arguments->pointers[i];
+      values[launch.argument_count++] =
+          (Argument){arguments->bases[i], arguments->pointers[i], arguments->sizes[i],
+                     arguments->types[i] & MAP_LITERAL};
   LaunchShape shape = shape_launch(found->plan, &launch);
 
   KernelArguments shaped = *arguments;

@@ -2,6 +2,7 @@
    its steps and then its kernel's name, padded with zeros to a multiple of 8 bytes. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum {
@@ -29,6 +30,7 @@ typedef enum {
   STEP_CONSTANT,
   STEP_ARGUMENT, /* `value` counts the kernel's parameters, less the first, which the runtime adds
                   */
+  STEP_LOAD, /* takes an offset and a size in bytes, and reads the host's copy of that argument */
   STEP_TRUNCATE, /* to `value` bits, taken as signed */
   STEP_ADD,
   STEP_SUBTRACT,
@@ -36,8 +38,9 @@ typedef enum {
   STEP_DIVIDE,
   STEP_MINIMUM,
   STEP_MAXIMUM,
-  STEP_LOOP,         /* takes a length; each iteration costs `value` */
-  STEP_UNKNOWN_LOOP, /* the same for a length that depends on the data */
+  STEP_LOOP,        /* takes a length; each iteration costs `value` */
+  STEP_RAGGED_LOOP, /* a loop whose length each team reads from an array */
+  STEP_UNKNOWN_LOOP,
 } StepKind;
 
 typedef struct {
@@ -51,11 +54,19 @@ typedef struct {
 } LaunchShape;
 
 typedef struct {
+  const char *base, *start; /* a scalar is its own `start` */
+  int64_t size;             /* of what this construct maps from `start` */
+  bool is_scalar;
+} Argument;
+
+typedef struct {
   LaunchShape asked; /* by clauses and the environment */
   uint32_t max_teams, max_threads;
   uint64_t trip_count;
-  const int64_t *arguments;
+  const Argument *arguments;
   uint32_t argument_count;
+  int64_t device;
+  bool (*is_mapped)(const void *address, int64_t device);
 } Launch;
 
 /* In blocks, and threads a block. */

@@ -3,7 +3,7 @@
 #include "optimizer/device/shape.h"
 #include "optimizer/launch/plan.h"
 
-#include <stdbool.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum {
@@ -12,13 +12,19 @@ enum {
   MAX_BLOCKS =
       1 << 22, /* beyond this, starting a block costs more than another trip round a loop */
   USUAL_THREADS = 256,
-  REDUCTION_COST = 100, /* for each thread of a block */
+  /* In instructions of one thread: its share of a teams reduction, and what it could run in the few
+     microseconds that any launch takes. */
+  REDUCTION_COST = 100,
+  LAUNCH_COST = 600,
+  UNKNOWN_LENGTH = 2048, /* of a loop: taken to be long, since that mistake costs less */
+  MAX_RAGGED_LENGTH = 1 << 16,
+  ELEMENT_BYTES = 8,
 };
 
 typedef struct {
-  double length[MAX_LOOPS], cost[MAX_LOOPS];
+  uint64_t length[MAX_LOOPS];
+  double cost[MAX_LOOPS];
   unsigned count;
-  bool unknown;
 } Loops;
 
 static int64_t apply(StepKind kind, int64_t a, int64_t b) {
@@ -38,25 +44,62 @@ static int64_t apply(StepKind kind, int64_t a, int64_t b) {
   }
 }
 
-static Loops evaluate(const Plan *plan, const Launch *launch) {
+static const Argument *argument_at(const Launch *launch, int64_t index) {
+  static const Argument missing = {.is_scalar = true};
+  return index < launch->argument_count ? &launch->arguments[index] : &missing;
+}
+
+/* Only from what the construct itself maps, which is sure to exist on the host. */
+static int64_t load(const Argument *argument, int64_t offset, int64_t size) {
+  int64_t value = 0, from_start = (intptr_t)argument->base + offset - (intptr_t)argument->start;
+  if (argument->is_scalar || from_start < 0 || from_start + size > argument->size)
+    return UNKNOWN_LENGTH;
+  memcpy(&value, argument->start + from_start, (size_t)size);
+  return value;
+}
+
+/* The rows of a ragged array are as long as a team's share of the largest array. The runtime tells
+   only whether an address is mapped, so that size is found by doubling. */
+static int64_t ragged_length(const Plan *plan, const Launch *launch, uint64_t teams) {
+  uint64_t length = plan->warp_size;
+  if (teams * length >= RESIDENT_THREADS)
+    return (int64_t)length;
+  bool has_array = false;
+  for (const Argument *array = launch->arguments;
+       array < launch->arguments + launch->argument_count; array++) {
+    has_array |= !array->is_scalar;
+    while (!array->is_scalar && length < MAX_RAGGED_LENGTH &&
+           (length * teams * ELEMENT_BYTES < (uint64_t)array->size ||
+            (!array->size &&
+             launch->is_mapped(array->start + length * teams * ELEMENT_BYTES, launch->device))))
+      length *= 2;
+  }
+  return has_array ? (int64_t)length : UNKNOWN_LENGTH;
+}
+
+static Loops evaluate(const Plan *plan, const Launch *launch, uint64_t teams) {
   Loops loops = {.count = 0};
-  int64_t stack[MAX_STEPS + 1] = {0}, *top = stack;
+  int64_t stack[MAX_STEPS + 1], *top = stack, ragged = 0;
+  *top = 0;
   for (const Step *step = steps_of(plan); step < steps_of(plan) + plan->step_count; step++) {
     if (step->kind == STEP_CONSTANT) {
       *++top = step->value;
     } else if (step->kind == STEP_ARGUMENT) {
-      *++top = step->value < launch->argument_count ? launch->arguments[step->value] : 0;
+      *++top = (intptr_t)argument_at(launch, step->value)->start;
     } else if (step->kind == STEP_TRUNCATE) {
       *top = (int64_t)((uint64_t)*top << (64 - step->value)) >> (64 - step->value);
-    } else if (step->kind == STEP_UNKNOWN_LOOP) {
-      loops.unknown = true;
-    } else if (step->kind == STEP_LOOP) {
-      loops.length[loops.count] = (double)MAX(*top, 0);
-      loops.cost[loops.count++] = (double)step->value;
+    } else if (step->kind < STEP_LOOP) {
       top--;
+      *top = step->kind == STEP_LOAD ? load(argument_at(launch, step->value), top[0], top[1])
+                                     : apply((StepKind)step->kind, top[0], top[1]);
     } else {
-      top--;
-      *top = apply((StepKind)step->kind, top[0], top[1]);
+      if (step->kind == STEP_RAGGED_LOOP && !ragged)
+        ragged = ragged_length(plan, launch, teams);
+      int64_t length = step->kind == STEP_LOOP          ? *top--
+                       : step->kind == STEP_RAGGED_LOOP ? ragged
+                                                        : UNKNOWN_LENGTH;
+      loops.length[loops.count] = (uint64_t)MAX(length, 0);
+      loops.cost[loops.count++] = (double)step->value;
     }
   }
   return loops;
@@ -69,8 +112,8 @@ static uint64_t divide_up(uint64_t a, uint64_t b) { return a / b + (a % b != 0);
 static double estimate(const Plan *plan, const Loops *loops, uint64_t teams, uint32_t threads) {
   double chain = plan->cost + (threads > plan->warp_size ? plan->wide_cost : 0);
   for (unsigned i = 0; i < loops->count; i++)
-    chain += (double)divide_up((uint64_t)loops->length[i], threads) * loops->cost[i];
-  return chain * MAX((double)teams * threads / RESIDENT_THREADS, 1);
+    chain += (double)divide_up(loops->length[i], threads) * loops->cost[i];
+  return LAUNCH_COST + chain * MAX((double)teams * threads / RESIDENT_THREADS, 1);
 }
 
 /* The narrowest team that is nearly as quick as the quickest. Neighbouring threads read
@@ -80,10 +123,6 @@ static uint32_t team_threads(const Plan *plan, const Loops *loops, uint64_t team
   uint32_t fewest = 1;
   for (unsigned i = 0; i < loops->count; i++)
     while (fewest < plan->warp_size && fewest < loops->length[i])
-      fewest *= 2;
-  if (loops->unknown) /* enough to fill the GPU, in case the loop is long */
-    for (fewest = plan->warp_size;
-         fewest < USUAL_THREADS / 2 && teams * fewest < RESIDENT_THREADS / 4;)
       fewest *= 2;
   if (fewest >= most)
     return most;
@@ -135,14 +174,16 @@ static LaunchShape shape_teams(const Plan *plan, const Launch *launch, uint32_t 
   uint64_t teams = launch->asked.teams
                        ? launch->asked.teams
                        : MIN(launch->trip_count, (uint64_t)MAX_BLOCKS * PACKED_BLOCK);
-  Loops loops = evaluate(plan, launch);
+  Loops loops = evaluate(plan, launch, teams);
   bool has_regions = plan->step_count;
   uint32_t threads =
       launch->asked.threads && has_regions ? most : team_threads(plan, &loops, teams, most);
   bool is_open = !launch->asked.teams && !launch->max_teams &&
                  (!launch->asked.threads || !has_regions) && !launch->max_threads;
-  /* A processor holds twice as many warps as blocks, and too few teams are better spread out. */
-  if (is_open && threads <= plan->max_packed && teams >= 2 * PROCESSORS)
+  /* A processor holds twice as many warps as blocks. A few teams that would share a warp are better
+   spread out. */
+  if (is_open && threads <= plan->max_packed &&
+      (threads == plan->warp_size || teams >= plan->warp_size))
     return pack(plan, teams, threads);
   if (!launch->asked.threads && has_regions)
     threads = MIN(MAX(threads, plan->warp_size), most);

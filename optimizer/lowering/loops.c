@@ -44,16 +44,21 @@ static Value span(const Loop *loop) {
 
 static void share_blocks(const Loop *loop) {
   Builder b = loop->builder;
-  Value first = OWN_FOR(loop->program, OP_BLOCK_LOWER, loop->bits, loop->lower, loop->upper,
-                        loop->member, loop->members);
-  Value last = OWN_FOR(loop->program, OP_BLOCK_UPPER, loop->bits, loop->lower, loop->upper,
-                       loop->member, loop->members);
-  set(loop, STATIC_LOWER, first);
-  set(loop, STATIC_UPPER, last);
-  set(loop, STATIC_STRIDE, LLVMBuildAdd(b, span(loop), one(loop), ""));
-  set(loop, STATIC_LAST,
-      LLVMBuildAnd(b, LLVMBuildICmp(b, LLVMIntULE, first, last, ""),
-                   LLVMBuildICmp(b, LLVMIntEQ, last, loop->upper, ""), ""));
+  Value count = LLVMBuildAdd(b, span(loop), one(loop), "");
+  Value bounds =
+      OWN_FOR(loop->program, OP_BLOCK_BOUNDS, loop->bits, count, loop->member, loop->members);
+  Value first = LLVMBuildExtractElement(b, bounds, int32(b, 0), "");
+  Value last = LLVMBuildExtractElement(b, bounds, int32(b, 1), "");
+  set(loop, STATIC_LAST, LLVMBuildICmp(b, LLVMIntEQ, last, span(loop), ""));
+  /* Clang cuts the upper bound back to the end of the whole loop. Inside a distribute loop's part
+     of it, that is not enough. */
+  if (op_of(loop->call) == OP_FOR_INIT) {
+    first = build_intrinsic(b, "llvm.umin", first, count);
+    last = build_intrinsic(b, "llvm.umin", last, span(loop));
+  }
+  set(loop, STATIC_LOWER, LLVMBuildAdd(b, loop->lower, first, ""));
+  set(loop, STATIC_UPPER, LLVMBuildAdd(b, loop->lower, last, ""));
+  set(loop, STATIC_STRIDE, count);
 }
 
 /* Of chunks dealt out in turn, whether the last goes to this member. */
@@ -119,6 +124,12 @@ static void share_cyclically(const Loop *loop, const StaticLoop *shape, Value of
     run_once(loop, shape->chunk_test);
 }
 
+/* For a loop that usually runs once: unrolling would only add to its start, and to its registers.
+ */
+static void keep_rolled(Block latch) {
+  add_loop_property(LLVMGetBasicBlockTerminator(latch), "llvm.loop.unroll.disable");
+}
+
 static bool is_cyclic(Value call, StaticLoop *shape) {
   return op_of(call) == OP_FOR_INIT && schedule_of(call) == SCHEDULE_CHUNKED &&
          is_constant(argument_at(call, STATIC_CHUNK), 1) && match_static_loop(call, shape);
@@ -134,7 +145,7 @@ static bool is_read(Value variable) {
   g_autoptr(List) accesses = list_new();
   add_accesses(strip_pointer_casts(variable), accesses);
   EACH_IN (Value, access, accesses) {
-    if (LLVMIsALoadInst(access))
+    if (LLVMIsALoadInst(access) && LLVMGetFirstUse(access))
       return true;
   }
   return false;
@@ -163,6 +174,9 @@ static bool fuse(Program *program, Value distribute, Value region, const Kernel 
   Value offset = LLVMBuildNUWAdd(b, team_start, widen(&loop, OWN(program, OP_THREAD), wide), "");
   share_cyclically(&loop, &inner, offset,
                    LLVMBuildNUWMul(b, widen(&loop, OWN(program, OP_TEAMS), wide), threads, ""));
+  g_autoptr(List) reductions = calls_in(body, OP_RUNTIME_REDUCE);
+  if (!reductions->len)
+    keep_rolled(inner.latch);
   LLVMInstructionEraseFromParent(loop.call);
   return true;
 }
@@ -188,6 +202,8 @@ static bool lower_static_loop(Program *program, Value call, Context context) {
   loop.members = teams ? OWN(program, OP_TEAMS) : thread_count(program, context);
   if (!teams)
     mark_trip_count(program, context, loop.lower, loop.upper);
+  if (teams && match_static_loop(call, &shape))
+    keep_rolled(shape.latch);
   if (cyclic)
     share_cyclically(&loop, &shape, loop.member, loop.members);
   else if (blocks)

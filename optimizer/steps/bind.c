@@ -43,8 +43,8 @@ static void bind_function(Program *program, const Function *function) {
     const RuntimeFunction *entry = runtime_call(call);
     if (is_call(call) && function->effects & EFFECT_MEETS &&
         effects_of(program, call) & (EFFECT_MEETS | EFFECT_TEAM)) {
-      drop_metadata(call, "noalias");
-      drop_metadata(call, "alias.scope");
+      set_metadata(call, "noalias", NULL);
+      set_metadata(call, "alias.scope", NULL);
     }
     bool opens = entry && entry->op == OP_PARALLEL && function->context.levels & SEQUENTIAL;
     if (!opens && !(entry && is_own(entry->op)))

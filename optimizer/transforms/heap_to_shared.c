@@ -109,10 +109,10 @@ static void fill(Program *program, const Slot *slot) {
   EACH_IN (Local *, local, slot->locals) {
     if (slot->locals->len > 1) {
       EACH_IN (Value, read, local->footprint.reads) {
-        drop_metadata(read, "tbaa");
+        set_metadata(read, "tbaa", NULL);
       }
       EACH_IN (Value, write, local->footprint.writes) {
-        drop_metadata(write, "tbaa");
+        set_metadata(write, "tbaa", NULL);
       }
     }
     replace_variable(program, local->allocation, pointer);
