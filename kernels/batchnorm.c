@@ -25,7 +25,7 @@ static void standardize(int channels, int n, const float *in, float *out) {
 
 KERNEL(.small = 10000, .large = 1 << 20) {
   int n = (int)size, channels = (int)at_run_time(CHANNELS);
-  float *in = INPUT(float, size * channels), *out = OUTPUT(float, size * channels);
+  float *in = INPUT(float, size *channels), *out = OUTPUT(float, size *channels);
   while (measuring(2 * size * channels * sizeof(float)))
     if (twin())
       LAUNCH("batchnorm", channels, 1024, &n, on_device(in), on_device(out));

@@ -21,7 +21,7 @@ static void survey(int ranges, int width, const uint64_t *first, int *steps) {
 }
 
 KERNEL(.small = 200, .large = 1 << 16) {
-  int ranges = (int)size, width = (int)at_run_time(300), *steps = OUTPUT(int, size * width);
+  int ranges = (int)size, width = (int)at_run_time(300), *steps = OUTPUT(int, size *width);
   uint64_t *first = INPUT(uint64_t, ranges);
   for (int r = 0; r < ranges; r++)
     first[r] = 3 + 2 * random_below(1 << 28);

@@ -12,8 +12,7 @@ static double dot(int n, const double *a, const double *b) {
 
 KERNEL(.small = 1 << 15, .large = 1 << 25) {
   int n = (int)size;
-  double *a = INPUT(double, n), *b = INPUT(double, n),
-         *total = SCRATCH(double, 1);
+  double *a = INPUT(double, n), *b = INPUT(double, n), *total = SCRATCH(double, 1);
   double got = 0, want = 0;
   while (measuring(2 * size * sizeof(double)))
     if (twin()) {

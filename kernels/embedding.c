@@ -17,8 +17,8 @@ KERNEL(.small = 1024, .large = 1 << 22) {
   int tokens = (int)size, width = (int)at_run_time(16), *token = INPUT(int, tokens);
   for (int t = 0; t < tokens; t++)
     token[t] = (int)random_below(tokens);
-  float *weight = INPUT(float, tokens), *table = INPUT(float, size * width);
-  float *out = OUTPUT(float, size * width);
+  float *weight = INPUT(float, tokens), *table = INPUT(float, size *width);
+  float *out = OUTPUT(float, size *width);
   while (measuring(2 * size * (width + 1) * sizeof(float)))
     if (twin())
       twin_launch("embedding", (Extent){.x = (unsigned)blocks_for(tokens, 16)},

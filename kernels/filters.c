@@ -42,7 +42,7 @@ KERNEL(.small = 200, .large = 1 << 16) {
   int *chain = INPUT(int, stages);
   for (int stage = 0; stage < stages; stage++)
     chain[stage] = (const int[STAGES]){BRIGHTEN, FADE_EDGES, BRIGHTEN, CLIP}[stage];
-  float *amount = INPUT(float, stages), *image = OUTPUT(float, size * n);
+  float *amount = INPUT(float, stages), *image = OUTPUT(float, size *n);
   while (measuring(2 * size * n * sizeof(float)))
     if (twin())
       LAUNCH("filters", rows, 128, &n, &stages, on_device(chain), on_device(amount),

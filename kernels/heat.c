@@ -15,8 +15,7 @@ static void step(int n, double rate, const double *restrict u, double *restrict 
 KERNEL(.small = 250, .large = 6000) {
   int n = (int)size, pitch = n + 2;
   long cells = (size + 2) * (size + 2);
-  double *u = INPUT(double, cells), *next = OUTPUT(double, cells),
-         rate = random_unit() / 4;
+  double *u = INPUT(double, cells), *next = OUTPUT(double, cells), rate = random_unit() / 4;
   Extent blocks = {(unsigned)blocks_for(n, 32), (unsigned)blocks_for(n, 8), 1};
   while (measuring(2 * cells * sizeof(double)))
     if (twin())

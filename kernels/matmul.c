@@ -15,8 +15,8 @@ static void multiply(int n, int depth, const float *a, const float *b, float *c)
 
 KERNEL(.small = 160, .large = 4096) {
   int n = (int)size, depth = (int)at_run_time(48);
-  float *a = INPUT(float, size * depth), *b = INPUT(float, size * depth);
-  float *c = OUTPUT(float, size * size);
+  float *a = INPUT(float, size *depth), *b = INPUT(float, size *depth);
+  float *c = OUTPUT(float, size *size);
   unsigned tiles = (unsigned)blocks_for(n, 16);
   while (measuring(size * (size + 2L * depth) * sizeof(float)))
     if (twin())

@@ -56,8 +56,7 @@ KERNEL(.small = 4096, .large = 1 << 22) {
   for (int w = 0; w < WINDOWS; w++)
     start[w + 1] = start[w] + 6 + (int)random_below(9);
   Pole *poles = (Pole *)INPUT(double, sizeof(Pole) / sizeof(double) * start[WINDOWS]);
-  double *radius = INPUT(double, ORDERS), *energy = INPUT(double, n),
-         *section = OUTPUT(double, n);
+  double *radius = INPUT(double, ORDERS), *energy = INPUT(double, n), *section = OUTPUT(double, n);
   while (measuring(0))
     if (twin())
       LAUNCH("multipole", blocks_for(n, 128), 128, &n, on_device(energy), on_device(radius),

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static float norm(int n, const float *x) {
+static float length(int n, const float *x) {
   float sum = 0;
 #pragma omp parallel for reduction(+ : sum)
   for (int i = 0; i < n; i++)
@@ -21,13 +21,13 @@ static void normalize(int vectors, int n, float *x) {
 #pragma omp target teams distribute parallel for
   for (int v = 0; v < vectors; v++) {
     float *vector = x + (long)v * n;
-    scale(n, 1 / norm(n, vector), vector);
+    scale(n, 1 / length(n, vector), vector);
   }
 }
 
 KERNEL(.small = 1 << 14, .large = 1 << 23) {
   int vectors = (int)size, n = (int)at_run_time(6);
-  float *x = OUTPUT(float, size * n);
+  float *x = OUTPUT(float, size *n);
   while (measuring(2 * size * n * sizeof(float)))
     if (twin())
       LAUNCH("normalize", blocks_for(vectors, 256), 256, &vectors, &n, on_device(x));

@@ -26,9 +26,8 @@ static void frame(int packets, int hops, int words, const uint32_t *address,
 KERNEL(.small = 256, .large = 1 << 17) {
   int packets = (int)size, hops = (int)at_run_time(20), words = (int)at_run_time(360);
   long length = FIELDS + hops + words;
-  uint32_t *address = INPUT(uint32_t, packets),
-           *payload = INPUT(uint32_t, size * words);
-  uint32_t *wire = OUTPUT(uint32_t, size * length);
+  uint32_t *address = INPUT(uint32_t, packets), *payload = INPUT(uint32_t, size *words);
+  uint32_t *wire = OUTPUT(uint32_t, size *length);
   for (int p = 0; p < packets; p++)
     address[p] = (uint32_t)random_below(1 << 30);
   for (long i = 0; i < size * words; i++)

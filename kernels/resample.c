@@ -32,9 +32,8 @@ static void resample(int signals, int samples, const float *delay, const float *
 
 KERNEL(.small = 256, .large = 1 << 17) {
   int signals = (int)size, samples = (int)at_run_time(480);
-  float *delay = INPUT(float, signals),
-        *in = INPUT(float, (samples + TAPS) * size);
-  float *out = OUTPUT(float, size * samples);
+  float *delay = INPUT(float, signals), *in = INPUT(float, (samples + TAPS) * size);
+  float *out = OUTPUT(float, size *samples);
   while (measuring(2 * size * samples * sizeof(float)))
     if (twin())
       LAUNCH("resample", blocks_for(signals, 4), 128, &signals, &samples, on_device(delay),

@@ -18,8 +18,7 @@ static double residual(int rows, int columns, const double *a, const double *x, 
 
 KERNEL(.small = 200, .large = 1 << 18) {
   int rows = (int)size, columns = (int)at_run_time(300);
-  double *a = INPUT(double, size * columns), *x = INPUT(double, columns),
-         *b = INPUT(double, rows);
+  double *a = INPUT(double, size *columns), *x = INPUT(double, columns), *b = INPUT(double, rows);
   double *total = SCRATCH(double, 1), got = 0, want = 0;
   while (measuring(size * (columns + 1) * sizeof(double)))
     if (twin()) {

@@ -27,7 +27,7 @@ static void softmax(int rows, int columns, const float *in, float *out) {
 
 KERNEL(.small = 200, .large = 1 << 18) {
   int rows = (int)size, columns = (int)at_run_time(197);
-  float *in = INPUT(float, size * columns), *out = OUTPUT(float, size * columns);
+  float *in = INPUT(float, size *columns), *out = OUTPUT(float, size *columns);
   for (long i = 0; i < size * columns; i++)
     in[i] = 8 * in[i] - 4;
   while (measuring(2 * size * columns * sizeof(float)))

@@ -21,8 +21,7 @@ KERNEL(.small = 256, .large = 1 << 20) {
   for (int row = 0; row < rows; row++)
     for (int k = start[row]; k < start[row + 1]; k++)
       column[k] = (int)((row + 16L * (k - start[row]) + random_below(16)) % rows);
-  double *value = INPUT(double, entries), *x = INPUT(double, rows),
-         *y = OUTPUT(double, rows);
+  double *value = INPUT(double, entries), *x = INPUT(double, rows), *y = OUTPUT(double, rows);
   while (measuring((entries + size) * (sizeof(int) + sizeof(double)) + size * sizeof(double)))
     if (twin())
       LAUNCH("spmv", blocks_for(rows, 4), 128, &rows, on_device(start), on_device(column),

@@ -29,8 +29,7 @@ static void smooth(int n, const float *in, float *out) {
 
 KERNEL(.small = 250, .large = 8000) {
   int n = (int)size;
-  float *in = INPUT(float, (size + 2) * (size + 2)),
-        *out = OUTPUT(float, size * size);
+  float *in = INPUT(float, (size + 2) * (size + 2)), *out = OUTPUT(float, size *size);
   unsigned tiles = (unsigned)blocks_for(n, TILE);
   while (measuring(2 * size * size * sizeof(float)))
     if (twin())

@@ -21,8 +21,7 @@ static void add(int n, const double *restrict a, const double *restrict b, doubl
 
 KERNEL(.small = 1 << 15, .large = 1 << 25) {
   int n = (int)size;
-  double *a = INPUT(double, n), *b = OUTPUT(double, n),
-         *c = OUTPUT(double, n);
+  double *a = INPUT(double, n), *b = OUTPUT(double, n), *c = OUTPUT(double, n);
   double scale = random_unit();
   while (measuring(7 * size * sizeof(double)))
     if (twin()) {

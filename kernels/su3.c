@@ -35,9 +35,8 @@ static void multiply(int sites, const Matrix *a, const Matrix *b, Matrix *c) {
 
 KERNEL(.small = 512, .large = 1 << 20) {
   int sites = (int)size;
-  Matrix *a = (Matrix *)INPUT(float, FLOATS * size),
-         *b = (Matrix *)INPUT(float, FLOATS);
-  Matrix *c = (Matrix *)OUTPUT(float, FLOATS * size);
+  Matrix *a = (Matrix *)INPUT(float, FLOATS *size), *b = (Matrix *)INPUT(float, FLOATS);
+  Matrix *c = (Matrix *)OUTPUT(float, FLOATS *size);
   while (measuring(2 * size * sizeof(Matrix[LINKS])))
     if (twin())
       LAUNCH("su3", blocks_for(size * LINKS * 9, 256), 256, &sites, on_device(a), on_device(b),

@@ -31,7 +31,7 @@ static void transpose(int matrices, const float *in, float *out) {
 }
 
 KERNEL(.small = 256, .large = 1 << 17) {
-  float *in = INPUT(float, size * CELLS), *out = OUTPUT(float, size * CELLS);
+  float *in = INPUT(float, size *CELLS), *out = OUTPUT(float, size *CELLS);
   while (measuring(2 * size * CELLS * sizeof(float)))
     if (twin())
       LAUNCH("transpose", size, 96, on_device(in), on_device(out));

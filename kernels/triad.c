@@ -8,8 +8,7 @@ static void triad(long n, double scale, double *a, const double *b, const double
 }
 
 KERNEL(.small = 1 << 14, .large = 1 << 25) {
-  double *a = OUTPUT(double, size), *b = INPUT(double, size),
-         *c = INPUT(double, size);
+  double *a = OUTPUT(double, size), *b = INPUT(double, size), *c = INPUT(double, size);
   double scale = random_unit();
   while (measuring(3 * size * sizeof(double)))
     if (twin())

@@ -20,8 +20,7 @@ static void solve(int systems, int n, const double *matrices, double *sides) {
 KERNEL(.small = 128, .large = 1 << 16) {
   int systems = (int)size, n = (int)at_run_time(24);
   long unknowns = size * n;
-  double *matrices = INPUT(double, n * unknowns),
-         *sides = OUTPUT(double, unknowns);
+  double *matrices = INPUT(double, n *unknowns), *sides = OUTPUT(double, unknowns);
   for (long j = 0; j < unknowns; j++)
     matrices[j * n + j % n] += n;
   while (measuring(unknowns * (n + 5) / 2 * sizeof(double)))

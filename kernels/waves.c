@@ -22,8 +22,8 @@ static void advance(int strings, int n, int steps, const float *drive, float *he
 
 KERNEL(.small = 128, .large = 1 << 16) {
   int strings = (int)size, n = (int)at_run_time(250), steps = (int)at_run_time(6);
-  float *drive = INPUT(float, steps), *record = OUTPUT(float, size * steps);
-  float *u = OUTPUT(float, size * n), *v = OUTPUT(float, size * n);
+  float *drive = INPUT(float, steps), *record = OUTPUT(float, size *steps);
+  float *u = OUTPUT(float, size *n), *v = OUTPUT(float, size *n);
   while (measuring(4 * size * n * sizeof(float)))
     if (twin())
       twin_launch(

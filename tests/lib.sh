@@ -16,3 +16,13 @@ fails() {
   if "$@" 2>stderr.txt; then return 1; fi
   grep -E -- "$pattern" stderr.txt || { cat stderr.txt && return 1; }
 }
+
+# matches_sequential ARG...: the test is a generated program. Built with these flags, it prints on
+# the checking simulator what it prints when built without OpenMP.
+matches_sequential() {
+  "$LLVM/bin/clang" -w -I"$ROOT/tests/generator" "$SELF" -o sequential
+  omp_cc -w -I"$ROOT/tests/generator" -fopenmp-offload-mandatory "$@" "$SELF" -o offloaded
+  VALUES=1 ./sequential >want.txt
+  VALUES=1 lockstep-sim --check ./offloaded >got.txt
+  diff want.txt got.txt
+}

@@ -1,0 +1,29 @@
+# The program generator, and the targets that run it for longer than `make test` does.
+FUZZ := $(BUILD)/testing/lockstep-fuzz
+GENERATOR := $(OBJ)/generator.a
+TEST_PRODUCTS += $(FUZZ)
+
+$(GENERATOR): $(call objects,$(filter-out %_test.c %/lockstep-fuzz.c,$(wildcard tests/generator/*.c)))
+$(OBJ)/tests/generator/generator_test: $(GENERATOR)
+
+$(FUZZ): LDLIBS += -ljansson
+$(FUZZ): $(OBJ)/tests/generator/lockstep-fuzz.o $(GENERATOR) $(COMMON) | $(BUILD)/testing/prelude.h
+	$(link)
+
+$(BUILD)/testing/prelude.h: tests/generator/prelude.h
+	@mkdir -p $(@D) && cp $< $@
+
+.PHONY: fuzz correctness sanitize
+fuzz: all $(FUZZ)
+	$(FUZZ) --failures='$(BUILD)/fuzz' $(if $(SEEDS),--seeds='$(SEEDS)') \
+	  $(if $(TIME),--seconds='$(TIME)') $(if $(OPTIMIZER),--optimizer='$(OPTIMIZER)') \
+	  $(if $(ARCH),--arch='$(ARCH)') $(if $(OUT),--summary='$(OUT)') $(FUZZ_FLAGS)
+
+correctness: all $(FUZZ)
+	$(FUZZ) --optimizer=lockstep,llvm --seeds='$(or $(SEEDS),1-$(or $(PROGRAMS),2000))' \
+	  $(if $(ARCH),--arch='$(ARCH)') --summary='$(or $(OUT),$(BUILD)/correctness.json)' \
+	  $(FUZZ_FLAGS) tests/cases/*.c
+
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+sanitize:
+	$(MAKE) test BUILD='$(BUILD)/sanitize' CFLAGS='-O1 -g $(SANITIZERS)'
