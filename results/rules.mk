@@ -16,12 +16,12 @@ measure_gfx90a = $(MEASURE) --device=sim --arch=gfx90a --variants=llvm,all -o $(
 measure_sweep = $(MEASURE) --device=sim --arch=sm_90 --variants=llvm,all,cuda -o $(1) \
   --sizes=sweep --filter=$(SWEPT)
 measure_gpu = $(MEASURE) --device=gpu -o $(1)
-measure_correctness = $(MAKE) --no-print-directory correctness OUT=$(1)
-measure_build-time = $(MAKE) --no-print-directory bench-build OUT=$(1)
-measure_simulator-speed = $(MAKE) --no-print-directory bench-sim OUT=$(1)
+measure_correctness = +$(MAKE) --no-print-directory correctness OUT=$(1)
+measure_build-time = +$(MAKE) --no-print-directory bench-build OUT=$(1)
+measure_simulator-speed = +$(MAKE) --no-print-directory bench-sim OUT=$(1)
 
 reference-%: all
-	+$(call measure_$*,'$(REFERENCE)/$*.json')
+	$(call measure_$*,'$(REFERENCE)/$*.json')
 
 regress: all
 	$(MEASURE) --device=sim --arch=sm_90 --variants=all -o $(BUILD)/regress.json
