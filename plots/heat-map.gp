@@ -23,9 +23,8 @@ set label 1 sprintf("%s, variant over %s; blank: no change", measure, baseline) 
   at screen 0.5, screen py(12) center
 set arrow from graph 0, first |$rows| - 1.5 to graph 1, first |$rows| - 1.5 nohead ls 4 front
 
-shown(ratio) = sprintf(ratio < 9.995 ? '%.2f' : ratio < 99.95 ? '%.1f' : '%.0f', ratio)
 plot @ROW_LABELS, $columns using 0:(NaN):xtic(1), \
   $cells using 1:2:(0.5):(0.5):(log($3) / log(2)) with boxxyerror \
     fill solid border lc rgb '#EEEEEE' fillcolor palette, \
   $cells using 1:($4 > 0 && abs($3 - 1) >= 0.005 ? $2 : NaN):(shown($3)) with labels, \
-  $cells using 1:(valid(3) ? NaN : $2):5 with labels textcolor rgb alarm
+  $cells using 1:(valid(3) ? NaN : $2):5 with labels textcolor rgb ink

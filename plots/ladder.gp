@@ -17,5 +17,5 @@ plot @ROW_LABELS, \
     title twin > 0 ? 'CUDA twins' : '', \
   $rows using 2:0 with linespoints ls 2 title 'mean', \
   $rows using 2:0:3:4 with xerrorbars ls 4 pt 0 notitle, \
-  $rows using (axis_high):($2 > 0 ? $0 : NaN):(sprintf('%.2f×', $2)) with labels \
+  $rows using (axis_high):($2 > 0 ? $0 : NaN):(shown($2).'×') with labels \
     left offset 0.5, 0 notitle

@@ -9,7 +9,7 @@ if (format eq 'png') {
 }
 if (format eq 'pdf') {
   set terminal pdfcairo noenhanced size width / 96.0, height / 96.0 font 'DejaVu Sans,9' \
-    fontscale 0.75 linewidth 0.75 pointscale 0.75
+    fontscale 0.75 linewidth 1.2 pointscale 0.75
 }
 if (!bare) {
   set label 101 heading at screen px(12), 1 - py(16) font 'DejaVu Sans:Bold'

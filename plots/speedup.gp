@@ -14,6 +14,6 @@ plot @ROW_LABELS, \
     fill solid 0.75 noborder lc rgb ours title 'Lockstep (all)', \
   $rows using 2:0:3:4 with xerrorbars ls 4 pt 0 title counted ? '' : '95% interval', \
   $rows using 5:0 with points ls 3 lc rgb ink title twins ? 'CUDA twin' : '', \
-  $rows using (axis_high):($2 > 0 ? $0 : NaN):(sprintf('%.2f×', $2)) with labels \
+  $rows using (axis_high):($2 > 0 ? $0 : NaN):(shown($2).'×') with labels \
     left offset 0.5, 0 notitle, \
   $rows using (1):0:6 with labels left offset 0.5, 0 textcolor rgb alarm notitle

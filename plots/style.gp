@@ -41,3 +41,5 @@ ratio_label = bare ? "%s, %s / variant" : "%s, %s / variant (higher is better)"
 # Small panels, one for each line of $panels, `across` in a row.
 PANELS = "down = (|$panels| + across - 1) / across; height = top + 26 + down * panel_height"
 PLACE_PANEL = "load 'panel.gp'"
+
+shown(ratio) = sprintf(ratio < 9.995 ? '%.2f' : ratio < 99.95 ? '%.1f' : '%.0f', ratio)

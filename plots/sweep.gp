@@ -11,6 +11,7 @@ set label 104 counted ? measure : measure.', seconds' \
 set logscale xy
 set format xy '%.0s%c'
 set grid xtics ytics ls 5
+set key width -4
 unset mxtics
 unset mytics
 unit = counted ? 1 : 1e-9

@@ -71,9 +71,20 @@ static Verdict judge(const Difference *row, double threshold, guint tests) {
   return VERDICT_INCONCLUSIVE;
 }
 
-/* A kernel that both runs have must have a size in common. */
+static GPtrArray *working_cases(const Results *results) {
+  GPtrArray *cases = g_ptr_array_new_with_free_func(g_free);
+  for (guint i = 0; i < results->entries->len; i++) {
+    const Entry *entry = results->entries->pdata[i];
+    Case which = {entry->kernel, entry->size, entry->elements};
+    if (entry->status == STATUS_OK)
+      g_ptr_array_add(cases, g_memdup2(&which, sizeof which));
+  }
+  return cases;
+}
+
+/* A kernel that worked in both runs must have a size in common. One that did not build has none. */
 static bool check_sizes(const Results *old, const Results *new, GError **error) {
-  g_autoptr(GPtrArray) before = results_cases(old), after = results_cases(new);
+  g_autoptr(GPtrArray) before = working_cases(old), after = working_cases(new);
   g_autoptr(GHashTable) old_cases = g_hash_table_new(case_hash, case_equal);
   g_autoptr(GHashTable) unmatched = g_hash_table_new(g_str_hash, g_str_equal);
   for (guint i = 0; i < before->len; i++) {
@@ -104,7 +115,7 @@ GArray *compare_results(const Results *old, const Results *new, double threshold
     const Entry *before = results_find(old, entry->kernel, entry->size, entry->variant);
     add_pair(rows, new->source, before, entry);
     g_hash_table_add(variants, entry->variant);
-    pairs += before != NULL;
+    pairs += before || entry->status != STATUS_OK;
   }
   if (!pairs) {
     fail(error, "they have no kernel and variant in common");
@@ -119,7 +130,8 @@ GArray *compare_results(const Results *old, const Results *new, double threshold
   }
   for (guint i = 0; i < old->entries->len; i++) {
     const Entry *entry = old->entries->pdata[i];
-    if ((new->interrupted || g_hash_table_contains(variants, entry->variant)) &&
+    if (entry->status != STATUS_BUILD_ERROR &&
+        (new->interrupted || g_hash_table_contains(variants, entry->variant)) &&
         !results_find(new, entry->kernel, entry->size, entry->variant))
       add_row(rows, entry, VERDICT_MISSING);
   }

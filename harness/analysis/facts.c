@@ -248,10 +248,11 @@ static bool take_run(Facts *facts, const json_t *document, const char *path, GEr
   if (!results)
     return false;
   g_autofree char *name = g_path_get_basename(path);
-  Results **slot = g_str_equal(name, "sm_90.json")    ? &facts->simulated
-                   : g_str_equal(name, "gfx90a.json") ? &facts->amd
-                   : g_str_equal(name, "sweep.json")  ? &facts->sweep
-                                                      : NULL;
+  Results **slot = g_str_equal(name, "sm_90.json")                ? &facts->simulated
+                   : g_str_equal(name, "gfx90a.json")             ? &facts->amd
+                   : g_str_equal(name, "sweep.json")              ? &facts->sweep
+                   : g_str_equal(name, "no-deglobalization.json") ? &facts->no_deglobalization
+                                                                  : NULL;
   if (!slot && results->source != SOURCE_HARDWARE)
     return true;
   if (slot && results->source != SOURCE_SIMULATED)
@@ -294,6 +295,9 @@ Facts *facts_load(const char *folder, GError **error) {
     fail(error, "%s: sm_90.json is missing: `make reference` measures it", folder);
     return NULL;
   }
+  for (guint i = 0; facts->no_deglobalization && i < facts->no_deglobalization->entries->len; i++)
+    results_add_copy(facts->simulated, facts->no_deglobalization->entries->pdata[i],
+                     NO_DEGLOBALIZATION);
   add_run(facts, "sim", facts->simulated);
   add_run(facts, "amd", facts->amd);
   add_run(facts, "sweep", facts->sweep);
@@ -311,6 +315,7 @@ void facts_free(Facts *facts) {
   results_free(facts->simulated);
   results_free(facts->amd);
   results_free(facts->sweep);
+  results_free(facts->no_deglobalization);
   g_ptr_array_unref(facts->hardware);
   json_decref(facts->build_time);
   json_decref(facts->correctness);

@@ -4,9 +4,12 @@
 
 #include "harness/results/results.h"
 
+/* The variant under which `simulated` holds the entries of no-deglobalization.json. */
+#define NO_DEGLOBALIZATION "all-no-deglobalization"
+
 typedef struct {
-  Results *simulated, *amd, *sweep; /* only the first must be there */
-  GPtrArray *hardware;              /* of Results */
+  Results *simulated, *amd, *sweep, *no_deglobalization; /* only the first must be there */
+  GPtrArray *hardware;                                   /* of Results */
   json_t *build_time, *correctness, *simulator_speed;
   json_t *values; /* name: a number, text, or null for what was not measured */
 } Facts;

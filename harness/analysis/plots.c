@@ -80,12 +80,27 @@ static bool plot_speedup(const Scene *scene, GError **error) {
   return scene_draw(scene, chart, "speedup", error);
 }
 
-static bool plot_ladder(const Scene *scene, GError **error) {
-  g_autoptr(GPtrArray) rungs = results_variants(scene->results, "upto-*");
+/* A kernel that is in some rungs only would make a step of its own. */
+static GPtrArray *cases_on_every_rung(const Scene *scene, const GPtrArray *rungs) {
+  GPtrArray *cases = g_ptr_array_new();
+  for (guint i = 0; i < scene->cases->len; i++) {
+    guint r = 0;
+    while (r < rungs->len && case_figures(scene->results, scene->cases->pdata[i], rungs->pdata[r]))
+      r++;
+    if (r == rungs->len)
+      g_ptr_array_add(cases, scene->cases->pdata[i]);
+  }
+  return cases;
+}
+
+static bool plot_ladder(const Scene *whole, GError **error) {
+  g_autoptr(GPtrArray) rungs = results_variants(whole->results, "upto-*");
   if (!rungs->len)
     return true;
-  if (results_have_variant(scene->results, "none"))
+  if (results_have_variant(whole->results, "none"))
     g_ptr_array_insert(rungs, 0, (char *)"none");
+  g_autoptr(GPtrArray) cases = cases_on_every_rung(whole, rungs);
+  const Scene *scene = &(Scene){whole->results, cases, whole->measure, whole->canvas};
   const char *baseline = results_have_variant(scene->results, "llvm") ? "llvm" : rungs->pdata[0];
   g_autoptr(Chart) chart = scene_chart(scene, "ladder", "Transforms added one by one");
   g_autoptr(Grid) means = grid_new(), points = grid_new();

@@ -27,16 +27,15 @@ static void define_claims(GString *out, const Facts *facts) {
                            claim_outcome(claim, facts), claim->id, claim->bound);
 }
 
-/* LLVM's four switches, each beside the transforms of ours that do the same job. */
+/* LLVM's four switches, each above its counterpart among ours. */
 static Grid *switches_grid(const Results *results) {
   static const struct {
     const char *variant, *baseline;
   } rows[] = {
       {"llvm-no-spmdization", "llvm"},     {"no-spmdize", "all"},
-      {"llvm-no-deglobalization", "llvm"}, {"no-heap-to-stack", "all"},
-      {"no-heap-to-shared", "all"},        {"llvm-no-state-machine", "llvm"},
-      {"no-state-machine", "all"},         {"llvm-no-folding", "llvm"},
-      {"no-fold-runtime", "all"},
+      {"llvm-no-deglobalization", "llvm"}, {NO_DEGLOBALIZATION, "all"},
+      {"llvm-no-state-machine", "llvm"},   {"no-state-machine", "all"},
+      {"llvm-no-folding", "llvm"},         {"no-fold-runtime", "all"},
   };
   g_autoptr(GPtrArray) cases = results_cases(results);
   Grid *grid = grid_new();
