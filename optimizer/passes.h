@@ -5,6 +5,7 @@
 
 /* steps/: these always run. */
 bool prepare(Program *program);
+bool repair_lastprivate(Program *program);
 bool flatten(Program *program);
 bool inline_calls(Program *program);
 bool tidy(Program *program);

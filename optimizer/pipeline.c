@@ -85,6 +85,7 @@ static void run(Program *program, bool (*pass)(Program *program)) {
 
 static void run_pipeline(Program *program) {
   run(program, prepare);
+  run(program, repair_lastprivate);
   for (TransformId id = 0; id < TRANSFORM_COUNT; id++) {
     run(program, is_enabled(program, id) ? transforms[id].run : NULL);
     run(program, transforms[id].then);

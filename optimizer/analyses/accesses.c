@@ -102,12 +102,17 @@ static bool cannot_point_to(Value pointer, Value object) {
   return LLVMIsAArgument(pointer) && (is_variable(object) || is_restricted(object));
 }
 
+static bool same_object(Value a, Value b) {
+  return a == b || (op_of(a) == OP_TEAM_LOCAL && op_of(b) == OP_TEAM_LOCAL &&
+                    argument_at(a, 1) == argument_at(b, 1));
+}
+
 bool conflict(const Access *a, const Access *b) {
   if (!a->writes && !b->writes)
     return false;
   if (!a->object || !b->object)
     return true;
-  if (a->object == b->object)
+  if (same_object(a->object, b->object))
     return !a->size || !b->size ||
            (a->offset < b->offset + (int64_t)b->size && b->offset < a->offset + (int64_t)a->size);
   return !(a->hidden || b->hidden || (is_named(a->object) && is_named(b->object)) ||

@@ -15,13 +15,26 @@ static bool loads(Value value, Value variable) {
          strip_pointer_casts(address_of(value)) == strip_pointer_casts(variable);
 }
 
-void add_accesses(Value pointer, List *accesses) {
+static void add_accesses(Value pointer, List *accesses) {
   EACH_USER (user, pointer) {
     if (LLVMIsAAddrSpaceCastInst(user))
       add_accesses(user, accesses);
     else if (address_of(user) == pointer)
       list_add(accesses, user);
   }
+}
+
+List *tests_for_last(Value call) {
+  g_autoptr(List) accesses = list_new();
+  add_accesses(strip_pointer_casts(
+                   argument_at(call, op_of(call) == OP_DISPATCH_NEXT ? NEXT_LAST : STATIC_LAST)),
+               accesses);
+  List *tests = list_new();
+  EACH_IN (Value, access, accesses) {
+    if (LLVMIsALoadInst(access))
+      list_add(tests, access);
+  }
+  return tests;
 }
 
 /* The branch that ends the block, if it stays in a loop while a comparison holds. */

@@ -34,8 +34,8 @@ typedef struct {
   Block latch;
 } StaticLoop;
 
-/* Appends the loads and stores of a scalar variable. */
-void add_accesses(Value pointer, List *accesses);
+/* The loads of the `is_last` variable of a static loop or of an OP_DISPATCH_NEXT. Free the list. */
+List *tests_for_last(Value call);
 
 /* Returns whether the code after the call has that form. */
 bool match_static_loop(Value init_call, StaticLoop *loop);

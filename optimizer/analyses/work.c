@@ -9,7 +9,7 @@ enum { LOOP_WEIGHT = 8, MAX_DEPTH = 3, BARRIER_COST = 20, EXCHANGE_COST = 50, SH
 
 static bool emit(GArray *steps, StepKind kind, int64_t value) {
   g_array_append_vals(steps, &(Step){kind, value}, 1);
-  return steps->len < MAX_STEPS - MAX_LOOPS;
+  return steps->len < MAX_STEPS - MAX_LOOPS - 2 * MAX_DEPTH;
 }
 
 static bool translate(GArray *steps, Value value, unsigned depth);
@@ -20,20 +20,32 @@ static bool translate_pair(GArray *steps, Value user, unsigned first, StepKind k
          translate(steps, LLVMGetOperand(user, first + 1), depth) && emit(steps, kind, 0);
 }
 
-/* An enclosing loop's index counts as halfway between its start and what it is compared with. */
-static bool translate_index(GArray *steps, Value phi, unsigned depth) {
+typedef struct {
+  Value start, bound;
+} Range;
+
+/* Of a loop's index: what it starts as, and what it is compared with. */
+static bool range_of(Value phi, Range *range) {
   for (unsigned back = 0; back < 2 && LLVMCountIncoming(phi) == 2; back++) {
     Value next = LLVMGetIncomingValue(phi, back);
     if (opcode_of(next) != LLVMAdd || LLVMGetOperand(next, 0) != phi)
       continue;
     EACH_USER (test, next) {
-      if (LLVMIsAICmpInst(test) && LLVMGetOperand(test, 0) == next)
-        return translate(steps, LLVMGetIncomingValue(phi, !back), depth) &&
-               translate(steps, LLVMGetOperand(test, 1), depth) && emit(steps, STEP_ADD, 0) &&
-               emit(steps, STEP_CONSTANT, 2) && emit(steps, STEP_DIVIDE, 0);
+      if (LLVMIsAICmpInst(test) && LLVMGetOperand(test, 0) == next) {
+        *range = (Range){LLVMGetIncomingValue(phi, !back), LLVMGetOperand(test, 1)};
+        return true;
+      }
     }
   }
   return false;
+}
+
+/* An enclosing loop's index counts as halfway through. */
+static bool translate_index(GArray *steps, Value phi, unsigned depth) {
+  Range range;
+  return range_of(phi, &range) && translate(steps, range.start, depth) &&
+         translate(steps, range.bound, depth) && emit(steps, STEP_ADD, 0) &&
+         emit(steps, STEP_CONSTANT, 2) && emit(steps, STEP_DIVIDE, 0);
 }
 
 static bool translate_select(GArray *steps, Value select, unsigned depth) {
@@ -105,9 +117,9 @@ static bool translate(GArray *steps, Value value, unsigned depth) {
     return translate_index(steps, value, depth);
   case LLVMLoad:
     return translate_load(steps, value);
-  case LLVMExtractElement: /* a team's part of a distribute loop counts as the whole */
+  case LLVMExtractValue: /* a team's part of a distribute loop counts as the whole */
     return op_of(LLVMGetOperand(value, 0)) == OP_BLOCK_BOUNDS &&
-           (is_constant(LLVMGetOperand(value, 1), 0)
+           (LLVMGetIndices(value)[0] == 0
                 ? emit(steps, STEP_CONSTANT, 0)
                 : translate(steps, argument_at(LLVMGetOperand(value, 0), 1), depth));
   default:
@@ -151,7 +163,7 @@ static void add_loop(Work *work, Value count, unsigned cost) {
   unsigned start = work->steps->len;
   if (!translate(work->steps, count, 0)) {
     g_array_set_size(work->steps, start);
-    work->depends_on_data = true;
+    work->varies = true;
     emit(work->steps, reads_an_array(count, 0) ? STEP_RAGGED_LOOP : STEP_UNKNOWN_LOOP, cost);
     return;
   }
@@ -170,6 +182,10 @@ static void add_instruction(Program *program, Work *work, Region *region, Value 
   work->wide_cost += op == OP_REDUCE                             ? EXCHANGE_COST
                      : op == OP_TEAM_BARRIER || op == OP_BARRIER ? BARRIER_COST
                                                                  : 0;
+  if (is_followed(program, instruction) && effects_of(program, instruction) & EFFECT_TEAM) {
+    work->has_regions = true;
+    work->is_understood = false;
+  }
   if (region && op == OP_TRIP_COUNT)
     list_add(region->trip_counts, argument_at(instruction, 1));
   if (!region || depth <= region->depth) {
@@ -181,35 +197,88 @@ static void add_instruction(Program *program, Work *work, Region *region, Value 
   region->iteration_cost += cost;
 }
 
-Work work_of(Program *program, const Kernel *kernel) {
-  Work work = {g_array_new(false, false, sizeof(Step)), .is_understood = true};
-  const Function *function = facts_of(program, kernel->function);
-  g_autoptr(Map) depths = loop_depths(kernel->function);
-  g_autoptr(List) order = blocks_in_order(kernel->function);
-  g_autoptr(List) regions = g_ptr_array_new_with_free_func(free_region);
+/* Whether a loop's index starts from what a team is dealt. */
+static bool is_dealt(Value start, unsigned depth) {
+  enum { MAX_SEARCH = 4 };
+  if (op_of(start) == OP_BLOCK_BOUNDS || op_of(start) == OP_CHUNK_LOWER)
+    return true;
+  if (depth < MAX_SEARCH && (LLVMIsAPHINode(start) || LLVMIsAExtractValueInst(start)))
+    EACH_OPERAND (operand, start) {
+      if (is_dealt(operand, depth + 1))
+        return true;
+    }
+  return false;
+}
+
+/* How often a team goes round a loop of its sequential part. */
+static void add_repetition(GArray *steps, Block header) {
+  unsigned start = steps->len;
+  for (Value phi = LLVMGetFirstInstruction(header); LLVMIsAPHINode(phi);
+       phi = LLVMGetNextInstruction(phi)) {
+    Range range;
+    if (is_dealt(phi, 0))
+      return;
+    if (range_of(phi, &range) && translate(steps, range.bound, 0) &&
+        translate(steps, range.start, 0) && emit(steps, STEP_SUBTRACT, 0) &&
+        emit(steps, STEP_REPEAT, 0))
+      return;
+    g_array_set_size(steps, start);
+  }
+  emit(steps, STEP_CONSTANT, LOOP_WEIGHT);
+  emit(steps, STEP_REPEAT, 0);
+}
+
+static bool is_header(Block block, Set *earlier) {
+  g_autoptr(List) predecessors = predecessors_of(block);
+  EACH_IN (Block, predecessor, predecessors) {
+    if (!set_has(earlier, predecessor))
+      return true;
+  }
+  return false;
+}
+
+/* Weighs the kernel's code, and finds its regions and the loops around the deepest of them. */
+static List *find_regions(Program *program, const Function *function, Work *work,
+                          Block around[MAX_DEPTH]) {
+  g_autoptr(Map) depths = loop_depths(function->value);
+  g_autoptr(List) order = blocks_in_order(function->value);
   g_autoptr(Map) by_begin = map_new();
+  g_autoptr(Set) earlier = set_new();
+  List *regions = g_ptr_array_new_with_free_func(free_region);
+  Block headers[MAX_DEPTH] = {0};
   EACH_IN (Block, block, order) {
     unsigned depth = GPOINTER_TO_UINT(map_get(depths, block));
+    if (depth && depth <= MAX_DEPTH && is_header(block, earlier))
+      headers[depth - 1] = block;
+    set_add(earlier, block);
     EACH_IN_BLOCK (instruction, block) {
       Value begin =
           function->inlined_regions ? map_get(function->inlined_regions, instruction) : NULL;
-      add_instruction(program, &work, map_get(by_begin, begin), instruction, depth);
-      if (op_of(instruction) == OP_REGION_BEGIN) {
-        list_add(regions, g_memdup2(&(Region){list_new(), depth, 0}, sizeof(Region)));
-        map_put(by_begin, instruction, regions->pdata[regions->len - 1]);
-      } else if (is_followed(program, instruction) &&
-                 effects_of(program, instruction) & EFFECT_TEAM) {
-        work.has_regions = true;
-        work.is_understood = false;
-      }
+      add_instruction(program, work, map_get(by_begin, begin), instruction, depth);
+      if (op_of(instruction) != OP_REGION_BEGIN)
+        continue;
+      list_add(regions, g_memdup2(&(Region){list_new(), depth, 0}, sizeof(Region)));
+      map_put(by_begin, instruction, regions->pdata[regions->len - 1]);
+      if (depth && !around[MIN(depth, MAX_DEPTH) - 1])
+        memcpy(around, headers, MIN(depth, MAX_DEPTH) * sizeof(Block));
     }
   }
+  return regions;
+}
+
+Work work_of(Program *program, const Kernel *kernel) {
+  Work work = {g_array_new(false, false, sizeof(Step)), .is_understood = true};
+  Block around[MAX_DEPTH] = {0};
+  g_autoptr(List) regions =
+      find_regions(program, facts_of(program, kernel->function), &work, around);
+  for (unsigned depth = 0; depth < MAX_DEPTH && around[depth]; depth++)
+    add_repetition(work.steps, around[depth]);
   unsigned loops = 0;
   EACH_IN (Region *, region, regions) {
     work.has_regions = true;
     work.is_understood &= region->trip_counts->len > 0;
     if (kernel->combined)
-      work.cost = MAX(region->iteration_cost, 1);
+      work.cost = region->iteration_cost;
     EACH_IN (Value, count, region->trip_counts) {
       if (loops++ < MAX_LOOPS)
         add_loop(&work, count, MAX(region->iteration_cost / region->trip_counts->len, 1));

@@ -11,9 +11,8 @@ typedef struct {
   unsigned size;            /* in instructions, with its callees */
   bool has_regions;
   bool is_understood; /* every region is a loop or several */
-  /* The longest loop if all have constant lengths, and whether any depends on the arguments. */
-  int64_t longest;
-  bool varies, depends_on_data;
+  int64_t longest;    /* of the loops of constant length */
+  bool varies;        /* there are others */
 } Work;
 
 Work work_of(Program *program, const Kernel *kernel);

@@ -50,7 +50,9 @@ int32_t __lockstep_reduce_teams(Shape shape, uint32_t *value, uint32_t *other, u
                                 uint32_t slots);
 
 #define DECLARE_LOOPS(bits)                                                                        \
-  typedef uint##bits##_t __lockstep_Bounds_##bits __attribute__((ext_vector_type(2)));             \
+  typedef struct {                                                                                 \
+    uint##bits##_t first, last;                                                                    \
+  } __lockstep_Bounds_##bits;                                                                      \
   __lockstep_Bounds_##bits __lockstep_block_bounds_##bits(Shape shape, uint##bits##_t count,       \
                                                           uint32_t member, uint32_t members);      \
   uint##bits##_t __lockstep_chunk_lower_##bits(Shape shape, uint##bits##_t lower,                  \

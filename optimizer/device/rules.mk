@@ -2,7 +2,7 @@
 DEVICE_SOURCES := $(wildcard optimizer/device/*.c)
 DEVICE_FLAGS_nvptx := --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx63
 DEVICE_FLAGS_amdgcn := --target=amdgcn-amd-amdhsa -mcode-object-version=5
-DEVICE_FLAGS := -std=gnu17 -I. -ffreestanding -nogpulib -fconvergent-functions -fno-strict-aliasing
+DEVICE_FLAGS := -std=gnu17 -Wno-c23-extensions -I. -ffreestanding -nogpulib -fconvergent-functions -fno-strict-aliasing
 
 # Only tidied: most of the code falls away once the optimizer has inlined it with constant shapes.
 $(OBJ)/optimizer/device/%.bc: $(DEVICE_SOURCES) $(wildcard optimizer/device/*.h optimizer/device/*.inc)

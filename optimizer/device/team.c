@@ -82,16 +82,21 @@ void __lockstep_unlock(Shape shape, uint32_t *lock) {
 
 /* In SPMD mode, __kmpc_parallel_51 has every thread run the whole region if its condition is
    false, or once the team has run a nested region. In generic mode it counts on a block that has
-   more than one warp. */
+   more than one warp. An outermost region of one thread needs no thread state in either. */
 void __lockstep_parallel(Shape shape, bool sequential, void *location, int32_t condition,
                          int32_t threads, void *body, void *wrapper, void **arguments,
                          int64_t count) {
-  if (is_spmd(shape) && (sequential || omp_get_level() == 0))
-    __kmpc_parallel_spmd(location, condition ? threads : 1, body, arguments, count);
+  sequential = sequential || omp_get_level() == 0;
+  if (!condition || (!is_spmd(shape) && block_size() <= warp_size(shape)))
+    threads = 1;
+  if (sequential && is_spmd(shape))
+    __kmpc_parallel_spmd(location, threads, body, arguments, count);
   else
-    __kmpc_parallel_51(location, 0, condition && block_size() > warp_size(shape), threads, -1, body,
-                       wrapper, arguments, count);
+    __kmpc_parallel_51(location, 0, sequential, threads, -1, body, wrapper, arguments, count);
 }
+
+/* The runtime marks these `noinline` for OpenMPOpt to find them. */
+#define INLINED [[clang::always_inline]]
 
 /* The state machine of a generic kernel's workers. `run` calls the region that it is given. */
 void __lockstep_serve(Shape shape, uint32_t narrowed, void (*run)(void *region, uint32_t thread)) {
@@ -100,15 +105,16 @@ void __lockstep_serve(Shape shape, uint32_t narrowed, void (*run)(void *region, 
     return;
   for (;;) {
     void *region;
-    __kmpc_barrier_simple_generic(0, 0);
-    bool active = __kmpc_kernel_parallel(&region);
+    INLINED __kmpc_barrier_simple_generic(0, 0);
+    bool active;
+    INLINED active = __kmpc_kernel_parallel(&region);
     if (!region)
       return;
     if (active) {
       run(region, block_thread());
-      __kmpc_kernel_end_parallel();
+      INLINED __kmpc_kernel_end_parallel();
     }
-    __kmpc_barrier_simple_generic(0, 0);
+    INLINED __kmpc_barrier_simple_generic(0, 0);
   }
 }
 

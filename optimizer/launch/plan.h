@@ -38,6 +38,7 @@ typedef enum {
   STEP_DIVIDE,
   STEP_MINIMUM,
   STEP_MAXIMUM,
+  STEP_REPEAT,      /* takes the length of a sequential loop around the others */
   STEP_LOOP,        /* takes a length; each iteration costs `value` */
   STEP_RAGGED_LOOP, /* a loop whose length each team reads from an array */
   STEP_UNKNOWN_LOOP,
@@ -46,6 +47,10 @@ typedef enum {
 typedef struct {
   int64_t kind, value;
 } Step;
+
+/* Neighbouring threads read neighbouring memory, so only a shorter loop gets a team of fewer than
+   NARROW_TEAM threads, and a LONG_LOOP gets a warp or more. */
+enum { NARROW_TEAM = 8, LONG_LOOP = 128 };
 
 enum { MAX_STEPS = 256, MAX_LOOPS = 16 };
 

@@ -12,8 +12,9 @@ enum {
   MAX_BLOCKS =
       1 << 22, /* beyond this, starting a block costs more than another trip round a loop */
   USUAL_THREADS = 256,
-  /* In instructions of one thread: its share of a teams reduction, and what it could run in the few
-     microseconds that any launch takes. */
+  /* In instructions of one thread: finding its place in the launch; its share of a teams reduction;
+     and what it could run in the few microseconds that any launch takes. */
+  START_COST = 25,
   REDUCTION_COST = 100,
   LAUNCH_COST = 600,
   UNKNOWN_LENGTH = 2048, /* of a loop: taken to be long, since that mistake costs less */
@@ -25,6 +26,7 @@ typedef struct {
   uint64_t length[MAX_LOOPS];
   double cost[MAX_LOOPS];
   unsigned count;
+  double repeats;
 } Loops;
 
 static int64_t apply(StepKind kind, int64_t a, int64_t b) {
@@ -61,14 +63,14 @@ static int64_t load(const Argument *argument, int64_t offset, int64_t size) {
 /* The rows of a ragged array are as long as a team's share of the largest array. The runtime tells
    only whether an address is mapped, so that size is found by doubling. */
 static int64_t ragged_length(const Plan *plan, const Launch *launch, uint64_t teams) {
-  uint64_t length = plan->warp_size;
-  if (teams * length >= RESIDENT_THREADS)
-    return (int64_t)length;
+  uint64_t length = NARROW_TEAM;
+  /* Once the teams fill the GPU, it only matters whether their loops are long. */
+  uint64_t enough = teams * plan->warp_size >= RESIDENT_THREADS ? LONG_LOOP : MAX_RAGGED_LENGTH;
   bool has_array = false;
   for (const Argument *array = launch->arguments;
        array < launch->arguments + launch->argument_count; array++) {
     has_array |= !array->is_scalar;
-    while (!array->is_scalar && length < MAX_RAGGED_LENGTH &&
+    while (!array->is_scalar && length < enough &&
            (length * teams * ELEMENT_BYTES < (uint64_t)array->size ||
             (!array->size &&
              launch->is_mapped(array->start + length * teams * ELEMENT_BYTES, launch->device))))
@@ -78,7 +80,7 @@ static int64_t ragged_length(const Plan *plan, const Launch *launch, uint64_t te
 }
 
 static Loops evaluate(const Plan *plan, const Launch *launch, uint64_t teams) {
-  Loops loops = {.count = 0};
+  Loops loops = {.repeats = 1};
   int64_t stack[MAX_STEPS + 1], *top = stack, ragged = 0;
   *top = 0;
   for (const Step *step = steps_of(plan); step < steps_of(plan) + plan->step_count; step++) {
@@ -88,6 +90,9 @@ static Loops evaluate(const Plan *plan, const Launch *launch, uint64_t teams) {
       *++top = (intptr_t)argument_at(launch, step->value)->start;
     } else if (step->kind == STEP_TRUNCATE) {
       *top = (int64_t)((uint64_t)*top << (64 - step->value)) >> (64 - step->value);
+    } else if (step->kind == STEP_REPEAT) {
+      loops.repeats *= MAX(*top < 0 ? -(double)*top : (double)*top, 1);
+      top--;
     } else if (step->kind < STEP_LOOP) {
       top--;
       *top = step->kind == STEP_LOAD ? load(argument_at(launch, step->value), top[0], top[1])
@@ -107,31 +112,45 @@ static Loops evaluate(const Plan *plan, const Launch *launch, uint64_t teams) {
 
 static uint64_t divide_up(uint64_t a, uint64_t b) { return a / b + (a % b != 0); }
 
-/* The instructions that one thread runs, times the rounds in which the GPU gets through the teams.
- */
-static double estimate(const Plan *plan, const Loops *loops, uint64_t teams, uint32_t threads) {
+/* The instructions that each thread of a team runs. */
+static double chain_of(const Plan *plan, const Loops *loops, uint32_t threads) {
   double chain = plan->cost + (threads > plan->warp_size ? plan->wide_cost : 0);
   for (unsigned i = 0; i < loops->count; i++)
     chain += (double)divide_up(loops->length[i], threads) * loops->cost[i];
-  return LAUNCH_COST + chain * MAX((double)teams * threads / RESIDENT_THREADS, 1);
+  return START_COST + chain * loops->repeats;
 }
 
-/* The narrowest team that is nearly as quick as the quickest. Neighbouring threads read
-   neighbouring memory, so a team is not made narrower than its longest loop or a warp. */
+static double time_of(const Plan *plan, const Loops *loops, uint64_t teams, uint32_t threads) {
+  return LAUNCH_COST +
+         chain_of(plan, loops, threads) * MAX((double)teams * threads / RESIDENT_THREADS, 1);
+}
+
+/* The narrowest team that is nearly as quick as the quickest. Less than a warp has to save a good
+   part of the work, since it reads memory in smaller pieces. */
 static uint32_t team_threads(const Plan *plan, const Loops *loops, uint64_t teams, uint32_t most) {
-  static const double tolerance = 1.3;
+  static const double tolerance = 1.5, worthwhile = 0.85;
   uint32_t fewest = 1;
+  uint64_t longest = 0;
   for (unsigned i = 0; i < loops->count; i++)
-    while (fewest < plan->warp_size && fewest < loops->length[i])
-      fewest *= 2;
+    longest = MAX(longest, loops->length[i]);
+  while (fewest < MIN(longest, longest < LONG_LOOP ? NARROW_TEAM : plan->warp_size))
+    fewest *= 2;
   if (fewest >= most)
     return most;
-  double best = estimate(plan, loops, teams, fewest);
+  double best = time_of(plan, loops, teams, fewest);
   for (uint32_t threads = fewest; threads <= most; threads *= 2)
-    best = MIN(best, estimate(plan, loops, teams, threads));
-  while (estimate(plan, loops, teams, fewest) > tolerance * best)
-    fewest *= 2;
-  return fewest;
+    best = MIN(best, time_of(plan, loops, teams, threads));
+  uint32_t threads = fewest;
+  while (time_of(plan, loops, teams, threads) > tolerance * best ||
+         (threads < plan->warp_size && 2 * threads <= most &&
+          chain_of(plan, loops, threads) > worthwhile * 2 * chain_of(plan, loops, 2 * threads)))
+    threads *= 2;
+  /* Warps that would have no iteration stay out. */
+  uint32_t busy = (uint32_t)divide_up(MIN(longest, threads), plan->warp_size) * plan->warp_size;
+  if (threads <= plan->warp_size || !busy)
+    return threads;
+  return busy == PACKED_BLOCK ? (uint32_t)divide_up(busy / 2, plan->warp_size) * plan->warp_size
+                              : busy;
 }
 
 /* With a teams reduction, no more blocks than have a slot or than the GPU holds at once. */
@@ -143,8 +162,13 @@ static uint32_t limit_blocks(const Plan *plan, uint64_t blocks, uint32_t threads
 }
 
 static LaunchShape shape_flat(const Plan *plan, const Launch *launch, uint32_t most) {
-  /* Each thread does enough iterations to outweigh its share of a reduction. */
-  uint64_t each = plan->reduction_slots ? divide_up(REDUCTION_COST, plan->cost) : 1;
+  /* Each thread does enough iterations to outweigh its share of a reduction, and to outweigh its
+     start as far as that leaves the GPU full. Many rounds of blocks even out as well as more. */
+  enum { ENOUGH_ROUNDS = 16 };
+  uint64_t rounds = launch->trip_count / RESIDENT_THREADS;
+  uint64_t each = plan->reduction_slots ? divide_up(REDUCTION_COST, plan->cost)
+                                        : MAX(MIN(divide_up(2 * START_COST, plan->cost), rounds),
+                                              MAX(rounds / ENOUGH_ROUNDS, 1));
   uint64_t total = divide_up(launch->trip_count, each);
   uint32_t threads = MIN(USUAL_THREADS, most);
   while (threads > 2 * plan->warp_size && total / threads < PROCESSORS)

@@ -94,13 +94,18 @@ Value add_shared_global(const Program *program, const char *name, uint64_t size,
   return global;
 }
 
+Value team_copy_of(Program *program, Value global) {
+  uint64_t size = LLVMABISizeOfType(program->layout, LLVMGlobalGetValueType(global));
+  return OWN(program, OP_TEAM_LOCAL, global, int32(program->builder, (int64_t)size));
+}
+
 Value add_team_local(Program *program, Value function, const char *name, uint64_t size,
                      unsigned alignment) {
   size = MAX((size + alignment - 1) / alignment, 1) * alignment;
   g_autofree char *full_name = g_strdup_printf("%s.%s", name_of(function), name);
   Value global = add_shared_global(program, full_name, size, alignment);
-  Builder builder = at_entry(program->builder, function);
-  Value pointer = OWN(program, OP_TEAM_LOCAL, global, int32(builder, (int64_t)size));
+  at_entry(program->builder, function);
+  Value pointer = team_copy_of(program, global);
   LLVMSetValueName2(pointer, name, strlen(name));
   return pointer;
 }

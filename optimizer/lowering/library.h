@@ -23,6 +23,8 @@ Value thread_count(Program *program, Context context);
 
 Value add_shared_global(const Program *program, const char *name, uint64_t size,
                         unsigned alignment);
+/* The team's copy of such a global, where the builder is. */
+Value team_copy_of(Program *program, Value global);
 /* A new variable in shared memory, one for each team, by a pointer that all of `function` can use.
    Leaves the builder at the function's entry. */
 Value add_team_local(Program *program, Value function, const char *name, uint64_t size,

@@ -47,8 +47,8 @@ static void share_blocks(const Loop *loop) {
   Value count = LLVMBuildAdd(b, span(loop), one(loop), "");
   Value bounds =
       OWN_FOR(loop->program, OP_BLOCK_BOUNDS, loop->bits, count, loop->member, loop->members);
-  Value first = LLVMBuildExtractElement(b, bounds, int32(b, 0), "");
-  Value last = LLVMBuildExtractElement(b, bounds, int32(b, 1), "");
+  Value first = LLVMBuildExtractValue(b, bounds, 0, "");
+  Value last = LLVMBuildExtractValue(b, bounds, 1, "");
   set(loop, STATIC_LAST, LLVMBuildICmp(b, LLVMIntEQ, last, span(loop), ""));
   /* Clang cuts the upper bound back to the end of the whole loop. Inside a distribute loop's part
      of it, that is not enough. */
@@ -98,28 +98,29 @@ static void run_once(const Loop *loop, Value test) {
   LLVMBuildStore(loop->builder, LLVMConstNull(truth), flag);
 }
 
-/* The test is made before the step, so that the index never overflows. `offset` and `stride` may be
-   wider than the index. */
+/* `offset` and `stride` may be wider than the index. The index must not overflow: a signed one has
+   a bit to spare, and an unsigned one is tested before its step. */
 static void share_cyclically(const Loop *loop, const StaticLoop *shape, Value offset,
                              Value stride) {
   Builder b = loop->builder;
+  bool is_signed = !g_str_has_suffix(name_of(callee_of(loop->call)), "u");
   Type wide =
       LLVMGetIntTypeWidth(LLVMTypeOf(stride)) > loop->bits ? LLVMTypeOf(stride) : loop->type;
   offset = widen(loop, offset, wide);
   stride = widen(loop, stride, wide);
-  Value end = widen(loop, LLVMBuildAdd(b, loop->upper, one(loop), ""), wide);
-  Value limit = widen(loop, build_intrinsic(b, "llvm.usub.sat", end, stride), loop->type);
-  Value count = LLVMBuildSub(b, end, widen(loop, loop->lower, wide), "");
+  Value end = LLVMBuildAdd(b, loop->upper, one(loop), "");
+  Value count = widen(loop, LLVMBuildSub(b, end, loop->lower, ""), wide);
   set(loop, STATIC_LOWER, LLVMBuildAdd(b, loop->lower, widen(loop, offset, loop->type), ""));
   set(loop, STATIC_LAST, gets_last(b, widen(loop, span(loop), wide), offset, stride));
-  Value step = widen(loop, stride, loop->type);
+  Value step = wide == loop->type
+                   ? stride
+                   : widen(loop, build_intrinsic(b, "llvm.umin", stride, count), loop->type);
+  Value limit = is_signed ? end : build_intrinsic(b, "llvm.usub.sat", end, step);
   Value flag = steer(b, shape->test, LLVMBuildICmp(b, LLVMIntULT, offset, count, ""));
 
-  at_end(b, shape->latch);
-  bool is_signed = !g_str_has_suffix(name_of(callee_of(loop->call)), "u");
-  Value next = (is_signed ? LLVMBuildNSWAdd : LLVMBuildNUWAdd)(b, shape->index, step, "next");
+  Value next = LLVMBuildNUWAdd(at_end(b, shape->latch), shape->index, step, "next");
   LLVMSetOperand(shape->index, LLVMGetIncomingBlock(shape->index, 0) == shape->latch ? 0 : 1, next);
-  LLVMBuildStore(b, LLVMBuildICmp(b, LLVMIntULT, shape->index, limit, ""), flag);
+  LLVMBuildStore(b, LLVMBuildICmp(b, LLVMIntULT, is_signed ? next : shape->index, limit, ""), flag);
   if (shape->chunk_test)
     run_once(loop, shape->chunk_test);
 }
@@ -141,14 +142,15 @@ static bool has_default_chunk(Value call) {
          OP_GET_HARDWARE_THREADS;
 }
 
-static bool is_read(Value variable) {
-  g_autoptr(List) accesses = list_new();
-  add_accesses(strip_pointer_casts(variable), accesses);
-  EACH_IN (Value, access, accesses) {
-    if (LLVMIsALoadInst(access) && LLVMGetFirstUse(access))
-      return true;
-  }
-  return false;
+/* A launch constant, worked out again where the builder is. */
+static Value recompute(Builder builder, Value value) {
+  if (!LLVMIsAInstruction(value))
+    return value;
+  Value copy = LLVMInstructionClone(value);
+  for (int i = 0; i < LLVMGetNumOperands(value); i++)
+    LLVMSetOperand(copy, i, recompute(builder, LLVMGetOperand(value, i)));
+  LLVMInsertIntoBuilder(builder, copy);
+  return copy;
 }
 
 /* `distribute parallel for` with both default schedules: every team enters the region once, with
@@ -158,12 +160,21 @@ static bool fuse(Program *program, Value distribute, Value region, const Kernel 
   g_autoptr(List) inits = calls_in(body, OP_FOR_INIT);
   StaticLoop outer, inner;
   if (schedule_of(distribute) != SCHEDULE_TEAMS_CHUNKED || !has_default_chunk(distribute) ||
-      is_read(argument_at(distribute, STATIC_LAST)) || !match_static_loop(distribute, &outer) ||
-      !only_user(body) || inits->len != 1 || !is_cyclic(inits->pdata[0], &inner) ||
+      !match_static_loop(distribute, &outer) || !only_user(body) || inits->len != 1 ||
+      !is_cyclic(inits->pdata[0], &inner) ||
       !is_launch_constant(argument_at(region, PARALLEL_IF), kernel) ||
       !is_launch_constant(argument_at(region, PARALLEL_THREADS), kernel))
     return false;
-  run_once(&(Loop){.builder = program->builder, .call = distribute}, outer.test);
+  Loop teams = open_loop(program, distribute);
+  Value size =
+      OWN(program, OP_REGION_SIZE, recompute(teams.builder, argument_at(region, PARALLEL_IF)),
+          recompute(teams.builder, argument_at(region, PARALLEL_THREADS)));
+  Value last_chunk =
+      LLVMBuildUDiv(teams.builder, span(&teams), widen(&teams, size, teams.type), "");
+  set(&teams, STATIC_LAST,
+      gets_last(teams.builder, last_chunk, widen(&teams, OWN(program, OP_TEAM), teams.type),
+                widen(&teams, OWN(program, OP_TEAMS), teams.type)));
+  run_once(&teams, outer.test);
   LLVMInstructionEraseFromParent(distribute);
 
   Loop loop = open_loop(program, inits->pdata[0]);

@@ -19,7 +19,7 @@ static void clean(Program *program, const char *pipeline) {
 
 bool tidy(Program *program) {
   if (program->untidy)
-    clean(program, "always-inline,globaldce,function(sroa,early-cse,simplifycfg)");
+    clean(program, "always-inline,globaldce,function(sroa,early-cse,simplifycfg,dce)");
   return false;
 }
 
@@ -27,6 +27,6 @@ bool tidy(Program *program) {
    barrier on a back edge is not paid for by the last iteration. Clang's own form of loop has to
    be recognised before this. */
 bool rotate_loops(Program *program) {
-  clean(program, "globaldce,function(sroa,loop(loop-rotate),instsimplify,simplifycfg)");
+  clean(program, "globaldce,function(sroa,loop(loop-rotate),instsimplify,simplifycfg,adce)");
   return false;
 }

@@ -51,17 +51,17 @@ static uint64_t team_bytes(const List *team_locals) {
 
 static void plan_packing(Program *program, const Kernel *kernel, const Work *work, Plan *plan) {
   Effects effects = facts_of(program, kernel->function)->effects;
-  if (kernel->original_mode != MODE_GENERIC || plan->kind != PLAN_TEAMS || !kernel->distributes ||
-      effects & (EFFECT_HARDWARE | EFFECT_HEAP) || has_foreign_shared(program, kernel))
+  if ((kernel->original_mode != MODE_GENERIC && work->has_regions) || plan->kind != PLAN_TEAMS ||
+      !kernel->distributes || effects & (EFFECT_HARDWARE | EFFECT_HEAP) ||
+      has_foreign_shared(program, kernel))
     return;
   unsigned most = 1;
-  while (most < kernel->warp_size &&
-         (work->varies || work->depends_on_data || most < work->longest))
+  while (most < kernel->warp_size && (work->varies || most < work->longest))
     most *= 2;
   /* Teams that wait for each other must not share a warp, whose lanes may run in step. */
-  unsigned fewest = work->depends_on_data || effects & EFFECT_WAITS ? kernel->warp_size
-                    : work->varies                                  ? 1
-                                                                    : most;
+  unsigned fewest = effects & EFFECT_WAITS || work->longest >= LONG_LOOP ? kernel->warp_size
+                    : work->varies                                       ? 1
+                                                                         : MIN(most, NARROW_TEAM);
   g_autoptr(List) team_locals = team_locals_of(program, kernel);
   while (fewest <= kernel->warp_size &&
          team_bytes(team_locals) * (PACKED_BLOCK / fewest) > PACKED_SHARED_BYTES)
