@@ -16,12 +16,13 @@ target_correctness := correctness
 target_build-time := bench-build
 target_simulator-speed := bench-sim
 
-# A wrong kernel, status 2, is a result too: `compare` and `claims` judge it.
+# A wrong kernel or program is a result too: `compare` and `claims` judge it.
 MEASURED := $(BUILD)/measured
 $(MEASURED)/%.json: all
 	@mkdir -p $(@D)
 	$(if $(run_$*),$(BIN)/lockstep-bench run --cache=$(BUILD)/cache $(run_$*) -o $@ || [ $$? = 2 ])
-	$(if $(run_$*),,+@$(MAKE) --no-print-directory $(or $(target_$*),$(error no part is named $*)) OUT=$@)
+	$(if $(run_$*),,+@rm -f $@; $(MAKE) --no-print-directory OUT=$@ \
+	  $(or $(target_$*),$(error no part is named $*)) || [ -s $@ ])
 .PRECIOUS: $(MEASURED)/%.json
 
 # One part at a time, since some are timed. The files replace the old ones only when measuring is
