@@ -4,7 +4,7 @@
 VERSION := 0.1.0
 BUILD ?= build
 TOOLCHAIN ?= .toolchain
-MAKEFLAGS += --no-builtin-rules -j$(shell nproc)
+MAKEFLAGS += --no-builtin-rules $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 .DELETE_ON_ERROR:
 .SECONDARY:
 .DEFAULT_GOAL := all
