@@ -138,11 +138,11 @@ static GStrvBuilder *compiler_command(const Build *build, bool cxx, const Varian
   return command;
 }
 
-/* lockstep-cc's own warnings bear on the figures, such as that a twin was not built by nvcc. */
+/* That a twin was not built by nvcc bears on the figures. */
 static void pass_on_warnings(const Child *child) {
   g_auto(GStrv) lines = g_strsplit(child->log->str, "\n", -1);
   for (char **line = lines; *line; line++)
-    if (matches_any("lockstep-c*: warning: *", *line))
+    if (matches_any("lockstep-c*: warning: *nvcc*", *line))
       say("%s", *line);
 }
 

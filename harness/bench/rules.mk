@@ -24,10 +24,6 @@ $(SHARE)/commit:
 	@mkdir -p $(@D)
 	@sh harness/bench/commit.sh . >$@
 
-# BENCH_FLAGS go to `lockstep-bench run`. A wrong result is plotted too, and then fails the target.
-RUNS := results/runs
+# BENCH_FLAGS go to `lockstep-bench run`.
 bench: all
-	@$(BIN)/lockstep-bench run --cache=$(BUILD)/cache -o $(RUNS)/ $(BENCH_FLAGS); status=$$?; \
-	  [ $$status = 0 ] || [ $$status = 2 ] || exit $$status; \
-	  $(MAKE) --no-print-directory plots RESULTS="$$(ls -t $(RUNS)/run-*.json | head -n 1)" && \
-	  exit $$status
+	@$(BIN)/lockstep-bench run --cache=$(BUILD)/cache --plot $(BENCH_FLAGS)

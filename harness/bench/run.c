@@ -14,7 +14,7 @@ enum { DEFAULT_MAX_TIME_S = 3, MOST_SHARDS = 100000, MOST_RESIDENT = 1000 };
 typedef struct {
   PlanOptions plan;
   char *output, *sizes, *shard, *label, *max_time, *resident;
-  gboolean fresh;
+  gboolean fresh, plot;
 } RunOptions;
 
 static void run_options_clear(RunOptions *options) {
@@ -109,7 +109,7 @@ static int exit_status(const Plan *plan, const Results *results) {
   return built_any ? status : EXIT_USAGE;
 }
 
-static int finish(const Plan *plan, Journal *journal) {
+static int finish(const Plan *plan, Journal *journal, bool plot) {
   const char *path = journal_path(journal);
   if (interrupted() && g_file_test(path, G_FILE_TEST_IS_REGULAR))
     say("Interrupted. The same command resumes from what is in %s", path);
@@ -119,7 +119,10 @@ static int finish(const Plan *plan, Journal *journal) {
   results_print(results, STYLE_TEXT, g_str_equal(path, "-") ? stderr : stdout);
   fflush(stdout);
   say("Wrote %s", path);
-  return exit_status(plan, results);
+  int status = exit_status(plan, results);
+  if (plot && status != EXIT_USAGE && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    command_plot(3, (char *[]){(char *)"plot", (char *)"--", (char *)path, NULL});
+  return status;
 }
 
 static GStrv parse_run_arguments(int argc, char **argv, RunOptions *o) {
@@ -131,6 +134,7 @@ static GStrv parse_run_arguments(int argc, char **argv, RunOptions *o) {
       TEXT_OPTION("sizes", 0, &o->sizes, "A,B", "numbers, small, large or sweep"),
       TEXT_OPTION("shard", 0, &o->shard, "I/N", "only every Nth kernel, from the Ith"),
       TEXT_OPTION("label", 0, &o->label, "TEXT", "a name for the run"),
+      FLAG_OPTION("plot", &o->plot, "draw the plots too, in a folder beside the results file"),
       FLAG_OPTION("fresh", &o->fresh, "do not resume an interrupted run"),
       TEXT_OPTION("max-time", 0, &o->max_time, "S",
                   "seconds of sampling for each variant, on a GPU (default: 3)"),
@@ -172,5 +176,5 @@ int command_run(int argc, char **argv) {
   run_digest_settings(&run);
   run_jobs(&run);
   g_free(run.settings);
-  return finish(plan, journal);
+  return finish(plan, journal, options.plot);
 }
