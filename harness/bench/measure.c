@@ -95,8 +95,6 @@ static void measure_entries(const Run *run, GPtrArray *programs, Results *result
 }
 
 static void report(const Run *run, guint number, const Results *results, bool recalled) {
-  if (!results->entries->len)
-    return;
   guint identical = 0, throttled = 0, count = results->entries->len;
   g_autoptr(GString) failures = g_string_new(NULL);
   for (guint i = 0; i < count; i++) {

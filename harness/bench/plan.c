@@ -36,12 +36,11 @@ static GRegex *parse_pattern(const char *pattern) {
   return regex;
 }
 
-static bool has_work(const Plan *plan) {
-  bool found = false;
-  for (guint i = 0; i < plan->subjects->len; i++)
-    for (guint j = 0; j < plan->variants->len; j++)
-      found |= builder_can_build(plan->builder, plan->subjects->pdata[i], plan->variants->pdata[j]);
-  return found;
+static bool has_programs(const Plan *plan, const Subject *subject) {
+  for (guint i = 0; i < plan->variants->len; i++)
+    if (builder_can_build(plan->builder, subject, plan->variants->pdata[i]))
+      return true;
+  return false;
 }
 
 Plan *plan_new(const PlanOptions *options, char **files, const char *default_variants) {
@@ -56,7 +55,10 @@ Plan *plan_new(const PlanOptions *options, char **files, const char *default_var
                                       MIN(g_get_num_processors(), MOST_JOBS)));
   plan->device = device_choose(options->device, options->arch);
   plan->builder = builder_new(plan->device->arch, options->cflags, options->cache);
-  if (!has_work(plan))
+  for (guint i = plan->subjects->len; i--;)
+    if (!has_programs(plan, plan->subjects->pdata[i]))
+      g_ptr_array_remove_index(plan->subjects, i);
+  if (!plan->subjects->len)
     die(EXIT_USAGE, "no chosen kernel has the variants '%s' for %s%s", variants, plan->device->arch,
         builder_is_prebuilt(plan->builder) ? " in this bundle" : "");
   catch_interrupts();

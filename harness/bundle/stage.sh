@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: [ARCHS=...] [FILES=...] [CASES=GLOB] stage.sh BUILD TREE [OPTION of lockstep-bench build...]
-# Lays out a bundle in the folder TREE. The libraries are links, which pack.sh follows.
+# Lays out a bundle in the folder TREE.
 set -euo pipefail
 here=$(dirname "$0") build=$1 tree=$2
 shift 2
@@ -34,4 +34,4 @@ done
 find "$tree/bin" "$lib" -type f -perm -u+x -print0 | xargs -0 ldd |
   sed -n 's/^\t\([^ ]*\) => \(\/.*\) (0x[0-9a-f]*)$/\1 \2/p' | sort -u -k1,1 |
   grep -Ev '^(lib(c|m|mvec|dl|rt|pthread|resolv)\.so|libcuda\.so|ld-linux)' |
-  while read -r name path; do ln -s "$(realpath "$path")" "$lib/system/$name"; done
+  while read -r name path; do cp -L --preserve=timestamps "$path" "$lib/system/$name"; done
