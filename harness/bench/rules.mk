@@ -22,7 +22,7 @@ $(SHARE)/commit.sh: harness/bench/commit.sh
 .PHONY: $(SHARE)/commit bench
 $(SHARE)/commit:
 	@mkdir -p $(@D)
-	@sh harness/bench/commit.sh . >$@
+	@sh harness/bench/commit.sh . >$@.$$$$ && mv $@.$$$$ $@
 
 # BENCH_FLAGS go to `lockstep-bench run`.
 bench: all

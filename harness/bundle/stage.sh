@@ -15,10 +15,9 @@ find "$tree" -type f -exec strip --strip-debug {} +
 cp -RL "$build"/share/lockstep/{kernels,cases,commit} "$share"
 cp "$here"/{lockstep-bench,run.sh,slurm.sh} "$tree"
 cp "$here/../../docs/clusters.md" "$tree/README.md"
-for file in "${files[@]}"; do
-  [ ! -d "$file" ] || file=$file/.
-  cp -RL "$file" "$share/kernels"
-  [ ! -f "${file%.*}.cu" ] || cp "${file%.*}.cu" "$share/kernels"
+for file in "${files[@]}"; do # only so that they are listed
+  find -L "$file" -maxdepth 1 -type f -regex '.*\.\(c\|cc\|cpp\|cxx\|C\)' \
+    -exec cp -t "$share/kernels" {} +
 done
 
 bench() { "$build/bin/lockstep-bench" "$@"; }
