@@ -22,3 +22,16 @@ $(LIB)/sim/liblockstep-carrier.so: private LDFLAGS += -shared
 $(LIB)/sim/liblockstep-carrier.so: private LDLIBS =
 $(LIB)/sim/liblockstep-carrier.so: $(call objects,$(SIM)/carrier.c $(SIM)/notes.c)
 	$(link)
+
+$(OBJ)/$(SIM)/speed: private LDLIBS += -ljansson
+$(OBJ)/$(SIM)/speed: $(OBJ)/$(SIM)/speed.o $(COMMON)
+	$(link)
+
+# The simulator's own speed. OUT names a file for the figures as JSON. The kernels are the stock
+# compiler's, so that the figures do not move with our optimizer.
+.PHONY: bench-sim
+bench-sim: all $(OBJ)/$(SIM)/speed
+	@$(BIN)/lockstep-cc -O3 -fopenmp --offload-arch=sm_90 --lockstep-optimizer=llvm \
+	  $(SIM)/speed_kernels.c -o $(OBJ)/$(SIM)/speed_kernels
+	@$(OBJ)/$(SIM)/speed $(BIN)/lockstep-sim $(OBJ)/$(SIM)/speed_kernels \
+	  $(OBJ)/$(SIM)/speed_counts.json $(if $(OUT),'$(OUT)')

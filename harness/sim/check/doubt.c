@@ -27,6 +27,8 @@ Word doubt_absent_lane(const Thread *thread, unsigned lane) {
 }
 
 void doubt_fault(const Thread *thread, const Op *op, Word doubt, const char *use) {
+  if (is_fault_held())
+    return;
   Doubt origin = {doubt};
   const char *reader = describe_site(thread->block->index, origin.thread, origin.site - 1);
   if (origin.absent)
@@ -35,10 +37,10 @@ void doubt_fault(const Thread *thread, const Op *op, Word doubt, const char *use
           "  used %s by %s",
           origin.source, origin.thread / launch.warp_size * launch.warp_size + origin.source,
           reader, use, describe_thread(thread, op));
-  fault(STATUS_UNINITIALISED,
-        "read of uninitialised shared variable '%s'\n  read by %s\n  used %s by %s",
-        g_array_index(launch.kernel->shared, SharedVariable, origin.source).name, reader, use,
-        describe_thread(thread, op));
+  hold_fault(STATUS_UNINITIALISED,
+             "read of uninitialised shared variable '%s'\n  read by %s\n  used %s by %s",
+             g_array_index(launch.kernel->shared, SharedVariable, origin.source).name, reader, use,
+             describe_thread(thread, op));
 }
 
 static Word *doubts_at(const Segment *segment, Address address) {

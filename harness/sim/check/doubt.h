@@ -12,7 +12,9 @@ enum { DOUBT_UNWRITTEN = 1 };
 /* The doubt of what a waiting thread reads from an absent lane. */
 Word doubt_absent_lane(const Thread *thread, unsigned lane);
 
-_Noreturn void doubt_fault(const Thread *thread, const Op *op, Word doubt, const char *use);
+/* An unwritten read is reported at the block's next barrier or its end, since the write may be
+   about to come: then it is a race, whichever thread ran first. */
+void doubt_fault(const Thread *thread, const Op *op, Word doubt, const char *use);
 
 static inline void doubt_use(const Thread *thread, const Op *op, Word doubt, const char *use) {
   if (G_UNLIKELY(doubt))

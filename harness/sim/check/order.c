@@ -63,6 +63,7 @@ static void forget_clocks(Thread *thread) {
 }
 
 void race_end_block(Block *block) {
+  raise_held_fault();
   histories[block->index].ended = true;
   for (unsigned i = 0; i < launch.thread_count; i++)
     forget_clocks(&block->threads[i]);
@@ -119,6 +120,7 @@ static void pool_clocks(Warp *warps, const Lanes *members, unsigned count) {
 void race_warp_sync(Warp *warp, Lanes lanes) { pool_clocks(warp, &lanes, 1); }
 
 void race_barrier(Block *block, const Lanes *members) {
+  raise_held_fault();
   bool whole = true;
   for (unsigned i = 0; i < launch.warp_count; i++)
     whole &= members[i] == block->warps[i].all;
@@ -140,16 +142,18 @@ static Clock *all_known(Thread *thread) {
   return thread->clocks[CLOCK_KNOWN];
 }
 
+static void learn_seen(Thread *thread, ClockRole seen) {
+  clock_join(&thread->clocks[CLOCK_KNOWN], thread->clocks[seen]);
+  clock_assign(&thread->clocks[seen], NULL);
+}
+
 void race_fence(Thread *thread, unsigned order) {
   Clock **clocks = thread->clocks;
   bool device = !(order & ORDER_BLOCK_ONLY);
   /* Within a block, hardware has one kind of fence. LLVM's AMD barrier counts on that. */
-  clock_join(&clocks[CLOCK_KNOWN], clocks[CLOCK_SEEN_IN_BLOCK]);
-  clock_assign(&clocks[CLOCK_SEEN_IN_BLOCK], NULL);
-  if (device && order & ORDER_ACQUIRE) {
-    clock_join(&clocks[CLOCK_KNOWN], clocks[CLOCK_SEEN_IN_DEVICE]);
-    clock_assign(&clocks[CLOCK_SEEN_IN_DEVICE], NULL);
-  }
+  learn_seen(thread, CLOCK_SEEN_IN_BLOCK);
+  if (device && order & ORDER_ACQUIRE)
+    learn_seen(thread, CLOCK_SEEN_IN_DEVICE);
   clock_assign(&clocks[CLOCK_FENCED_FOR_BLOCK], all_known(thread));
   if (device && order & ORDER_RELEASE)
     clock_assign(&clocks[CLOCK_FENCED_FOR_DEVICE], clocks[CLOCK_KNOWN]);
@@ -167,6 +171,12 @@ void order_acquire(Thread *thread, Address address, unsigned order) {
 void order_release(Thread *thread, Address address, unsigned order) {
   Clock *to_block = thread->clocks[CLOCK_FENCED_FOR_BLOCK];
   Clock *to_device = thread->clocks[CLOCK_FENCED_FOR_DEVICE];
+  /* GPUs put a whole fence before such an access. LLVM's teams reduction counts on that. */
+  if (order & ORDER_RELEASE && order & ORDER_ACQUIRE) {
+    learn_seen(thread, CLOCK_SEEN_IN_BLOCK);
+    if (!(order & ORDER_BLOCK_ONLY))
+      learn_seen(thread, CLOCK_SEEN_IN_DEVICE);
+  }
   if (order & ORDER_RELEASE) {
     to_block = all_known(thread);
     to_device = order & ORDER_BLOCK_ONLY ? to_device : to_block;

@@ -20,11 +20,6 @@ static Value argument(Builder *builder, unsigned index) {
 
 static Reg scalar(Builder *builder, unsigned index) { return argument(builder, index).first; }
 
-static bool is_too_wide(Builder *builder) {
-  Value first = argument(builder, 0);
-  return first.count && LLVMSizeOfTypeInBits(builder->module->layout, first.parts->type) > 64;
-}
-
 /* A hint to the compiler, which is no instruction of the GPU and costs nothing. */
 static void marker(Builder *builder, const Builtin *builtin) {
   (void)builtin;
@@ -39,10 +34,8 @@ static void identity(Builder *builder, const Builtin *builtin) {
 }
 
 static void integer(Builder *builder, const Builtin *builtin) {
-  if (is_too_wide(builder))
-    return emit_unsupported(builder);
   Value a = argument(builder, 0), b = argument(builder, 1), c = argument(builder, 2);
-  emit_each(builder, (Op){builtin->run, .imm = mask_of_value(a)}, a, b, c);
+  emit_integer(builder, builtin->run, result_of(builder), a, b, c);
 }
 
 /* For ops whose result is narrower than what they leave in the register. */
@@ -55,18 +48,16 @@ static void narrowing(Builder *builder, const Builtin *builtin) {
 static void with_overflow(Builder *builder, const Builtin *builtin) {
   static Handler *const arithmetic[] = {[LLVMAdd] = op_add, [LLVMSub] = op_sub, [LLVMMul] = op_mul};
   Value result = result_of(builder), a = argument(builder, 0), b = argument(builder, 1);
-  if (is_too_wide(builder))
-    return emit_unsupported(builder);
-  for (unsigned i = 0; i < result.count; i++)
-    emit_pure(builder,
-              (Op){i < a.count ? arithmetic[builtin->detail] : builtin->run, part_of(result, i),
-                   part_of(a, i % a.count), part_of(b, i % a.count), .imm = mask_of_value(a)});
+  Value flags = {part_of(result, a.count), result.count - a.count, result.parts + a.count};
+  result.count = a.count;
+  emit_integer(builder, arithmetic[builtin->detail], result, a, b, NO_VALUE);
+  emit_integer(builder, builtin->run, flags, a, b, NO_VALUE);
 }
 
 static void reduction(Builder *builder, const Builtin *builtin) {
   Value vector = argument(builder, 0);
   Reg total = vector.first;
-  if (is_too_wide(builder))
+  if (vector.count != member_count(LLVMTypeOf(LLVMGetOperand(builder->instruction, 0))))
     return emit_unsupported(builder);
   for (unsigned i = 1; i < vector.count; i++)
     total = emit_pure(

@@ -57,8 +57,7 @@ Space space_of_type(LLVMTypeRef pointer) {
   return number < G_N_ELEMENTS(spaces) ? spaces[number] : SPACE_HOST;
 }
 
-static LLVMAttributeRef parameter_attribute(LLVMValueRef function, unsigned index,
-                                            const char *name) {
+LLVMAttributeRef parameter_attribute(LLVMValueRef function, unsigned index, const char *name) {
   return LLVMGetEnumAttributeAtIndex(function, index + 1,
                                      LLVMGetEnumAttributeKindForName(name, strlen(name)));
 }

@@ -22,6 +22,9 @@ uint64_t member_offset(const Module *module, LLVMTypeRef type, unsigned index);
 /* Where a pointer type points; SPACE_HOST for a generic pointer. */
 Space space_of_type(LLVMTypeRef pointer);
 
+/* NULL if the parameter lacks it. */
+LLVMAttributeRef parameter_attribute(LLVMValueRef function, unsigned index, const char *name);
+
 /* The type of a parameter that is passed in memory under the attribute `how`, or NULL. */
 LLVMTypeRef passed_type(LLVMValueRef function, unsigned index, const char *how);
 

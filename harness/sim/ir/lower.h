@@ -6,6 +6,9 @@
 /* values.c: any instruction that only computes. */
 void lower_computation(Builder *builder);
 
+/* An integer op on operands of any width, whose result goes to `result`. */
+void emit_integer(Builder *builder, Handler *run, Value result, Value a, Value b, Value c);
+
 /* An op_calculate for each part, on up to three operands. `how` need not have its types, which are
    then those of the IR, with integers signed. */
 void lower_calculation(Builder *builder, Calculation how, unsigned operand_count);

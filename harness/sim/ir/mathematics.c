@@ -62,7 +62,8 @@ static const struct {
   const char *name;
   double (*function)(double, double, double);
 } functions[] = {
-    /* Those that AMD gives another meaning come first. */
+    /* Those that a vendor gives another meaning come first. */
+    {"nvvm.round.f", do_rint}, {"nvvm.round.ftz.f", do_rint}, {"nvvm.round.d", do_rint},
     {"amdgcn.log", do_log2}, {"amdgcn.sin", do_sin_turns}, {"amdgcn.cos", do_cos_turns},
     {"amdgcn.rsq", do_rsqrt}, {"amdgcn.frexp.mant", do_mantissa}, {"amdgcn.frexp.exp", do_exponent},
     {"amdgcn.trig.preop", do_two_over_pi},

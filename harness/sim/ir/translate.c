@@ -258,7 +258,9 @@ static void lower_parameters(Builder *builder, Code *code) {
   begin_instruction(builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
   for (unsigned i = 0; i < LLVMCountParams(function); i++) {
     LLVMTypeRef type = passed_type(function, i, "byval");
-    if (!type)
+    bool unchanging =
+        function == builder->kernel->function && parameter_attribute(function, i, "readonly");
+    if (!type || unchanging)
       continue;
     Reg size = literal(builder, LLVMABISizeOfType(builder->module->layout, type));
     Reg original = value_of(builder, LLVMGetParam(function, i)).first;

@@ -14,46 +14,37 @@ static unsigned width_of(Builder *builder, Value value) {
 
 static bool is_wide(Builder *builder, Value value) { return width_of(builder, value) > 64; }
 
-/* Wide integers can be computed with up to 128 bits, and not in vectors. */
-static void emit_wide(Builder *builder, Handler *run, unsigned kind, Value a, Value b) {
-  Value result = result_of(builder);
-  if (a.count != 2)
+void emit_integer(Builder *builder, Handler *run, Value result, Value a, Value b, Value c) {
+  Op op = {run, result.first, a.first, b.first, c.first, .imm = mask_of_value(a)};
+  if (!is_wide(builder, a)) {
+    for (unsigned i = 0; i < result.count; i++)
+      emit_pure(builder, (Op){run, part_of(result, i), part_of(a, i), part_of(b, i), part_of(c, i),
+                              .imm = op.imm});
+    return;
+  }
+  if (a.count != 2 || !make_wide(&op, width_of(builder, a)))
     return emit_unsupported(builder);
-  for (unsigned i = 1; i < result.count; i++)
-    emit_move(builder, part_of(result, i), 0);
-  emit_pure(builder, (Op){run, result.first, a.first, b.first, .e = (int32_t)width_of(builder, a),
-                          .kind = kind});
+  if (result.count > 1)
+    emit_move(builder, part_of(result, 1), part_of(a, 1)); /* for its doubt */
+  emit_pure(builder, op);
 }
 
-static void lower_integer(Builder *builder, LLVMOpcode opcode, Handler *run) {
-  Value a = operand_of(builder, 0), b = operand_of(builder, 1);
-  if (is_wide(builder, a))
-    emit_wide(builder, op_wide, opcode, a, b);
-  else
-    emit_each(builder, (Op){run, .imm = mask_of_value(a)}, a, b, NO_VALUE);
+static void lower_integer(Builder *builder, Handler *run, bool swapped) {
+  Value a = operand_of(builder, swapped), b = operand_of(builder, !swapped);
+  emit_integer(builder, run, result_of(builder), a, b, NO_VALUE);
 }
 
 static void lower_integer_comparison(Builder *builder) {
   static const struct {
     Handler *run;
-    LLVMIntPredicate mirrored; /* for "greater", which swaps its operands */
-  } comparisons[] = {[LLVMIntEQ] = {op_eq, 0},
-                     [LLVMIntNE] = {op_ne, 0},
-                     [LLVMIntULT] = {op_ult, 0},
-                     [LLVMIntULE] = {op_ule, 0},
-                     [LLVMIntSLT] = {op_slt, 0},
-                     [LLVMIntSLE] = {op_sle, 0},
-                     [LLVMIntUGT] = {op_ult, LLVMIntULT},
-                     [LLVMIntUGE] = {op_ule, LLVMIntULE},
-                     [LLVMIntSGT] = {op_slt, LLVMIntSLT},
-                     [LLVMIntSGE] = {op_sle, LLVMIntSLE}};
+    bool swapped;
+  } comparisons[] = {[LLVMIntEQ] = {op_eq, false},   [LLVMIntNE] = {op_ne, false},
+                     [LLVMIntULT] = {op_ult, false}, [LLVMIntULE] = {op_ule, false},
+                     [LLVMIntSLT] = {op_slt, false}, [LLVMIntSLE] = {op_sle, false},
+                     [LLVMIntUGT] = {op_ult, true},  [LLVMIntUGE] = {op_ule, true},
+                     [LLVMIntSGT] = {op_slt, true},  [LLVMIntSGE] = {op_sle, true}};
   LLVMIntPredicate predicate = LLVMGetICmpPredicate(builder->instruction);
-  LLVMIntPredicate mirrored = comparisons[predicate].mirrored;
-  Value a = operand_of(builder, mirrored != 0), b = operand_of(builder, mirrored == 0);
-  if (is_wide(builder, a))
-    emit_wide(builder, op_wide_compare, mirrored ?: predicate, a, b);
-  else
-    emit_each(builder, (Op){comparisons[predicate].run, .imm = mask_of_value(a)}, a, b, NO_VALUE);
+  lower_integer(builder, comparisons[predicate].run, comparisons[predicate].swapped);
 }
 
 /* A number of no bits is one that cannot be calculated with. */
@@ -318,7 +309,7 @@ void lower_computation(Builder *builder) {
   G_STATIC_ASSERT(FE_TONEAREST == 0); /* which a Calculation's rounding defaults to */
   LLVMOpcode opcode = LLVMGetInstructionOpcode(builder->instruction);
   if (opcode < G_N_ELEMENTS(integer_ops) && integer_ops[opcode])
-    return lower_integer(builder, opcode, integer_ops[opcode]);
+    return lower_integer(builder, integer_ops[opcode], false);
   if (LLVMIsACastInst(builder->instruction))
     return lower_cast(builder, opcode);
   switch (opcode) {

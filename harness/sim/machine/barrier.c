@@ -6,8 +6,6 @@
 #include "harness/sim/machine/report.h"
 #include "harness/sim/machine/schedule.h"
 
-enum { BARRIER_COST = 20 };
-
 HANDLER(op_barrier) {
   Word barrier = r[op->a];
   if (barrier >= BARRIER_COUNT)

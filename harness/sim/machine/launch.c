@@ -146,7 +146,9 @@ Counts run_kernel(Kernel *kernel, Shape shape, const uint8_t *arguments) {
   Segment *amd_data = segment_new(sizeof(AmdLaunchData), ORIGIN_VARIABLE);
   if (!copy || !amd_data)
     fault(STATUS_UNSUPPORTED, "more than %d device allocations are live", MAX_SEGMENTS - 1);
-  memcpy(copy->bytes, arguments ?: copy->bytes, arguments ? copy->size : 0);
+  if (arguments)
+    memcpy(copy->bytes, arguments, copy->size);
+  copy->constant = true;
   g_autofree Word *parameters = kernel_parameters(kernel, code, copy);
   launch.parameters = parameters;
   set_facts(amd_data);
@@ -160,10 +162,9 @@ Counts run_kernel(Kernel *kernel, Shape shape, const uint8_t *arguments) {
   segment_free(copy);
   segment_free(amd_data);
 
-  enum { DEVICE_WARPS = H100_PROCESSORS * H100_PROCESSOR_THREADS / 32 };
   Counts counts = launch.counts;
   counts.critical_path =
-      MAX(grid.longest_chain, (grid.chain_times_warps + DEVICE_WARPS - 1) / DEVICE_WARPS);
+      MAX(grid.longest_chain, (grid.chain_times_warps + H100_WARPS - 1) / H100_WARPS);
   counts.traffic[SPACE_GLOBAL] += counts.traffic[SPACE_HOST];
   launch = (Launch){0};
   return counts;

@@ -11,6 +11,9 @@
 
 enum { MAX_BLOCK_THREADS = 1024, MAX_WARPS = 32, MAX_LANES = 64, BARRIER_COUNT = 16 };
 
+/* What these weigh in the summary figures, where other instructions weigh one. */
+enum { BARRIER_COST = 20, HEAP_CALL_COST = 500 };
+
 typedef struct Block Block;
 typedef struct Clock Clock;
 typedef struct Kernel Kernel;

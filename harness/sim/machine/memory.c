@@ -9,8 +9,6 @@
 
 #include <math.h>
 
-enum { HEAP_CALL_COST = 500 };
-
 static inline Segment *segment_of(Thread *thread, Address address) {
   if (space_of(address) == SPACE_GLOBAL)
     return global_segment(address);

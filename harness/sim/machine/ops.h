@@ -20,9 +20,8 @@ Handler op_index32, op_index64; /* r[a] + r[b] * imm */
 Handler op_splice; /* r[a] shifted left by r[b], or right by -r[b], and masked; | r[c] */
 Handler op_widen_shared, op_widen_local; /* the address that a 32-bit pointer stands for */
 
-/* Integers of 65 to 128 bits, in two registers. e is the width, and kind an LLVMOpcode or, for a
-   comparison, an LLVMIntPredicate. */
-Handler op_wide, op_wide_compare;
+/* wide.c. Turns an integer op into one on two registers a value; false if it has no such form. */
+bool make_wide(Op *op, unsigned bits);
 
 /* floating.c. Fast ops come in pairs, for float and double. */
 typedef Handler *const FloatOps[2];

@@ -18,7 +18,14 @@ void log_record(json_t *record) {
   json_decref(record);
 }
 
+static struct {
+  Status status;
+  char *message;
+} held;
+
 static _Noreturn void stop(Status status, const char *message) {
+  if (held.message && status != STATUS_RACE)
+    status = held.status, message = held.message;
   fflush(stdout);
   if (launch.kernel)
     fprintf(stderr, "lockstep-sim: error: in kernel %s: %s\n", launch.kernel->name, message);
@@ -35,6 +42,21 @@ void fault(Status status, const char *format, ...) {
   char *message = g_strdup_vprintf(format, arguments);
   va_end(arguments);
   stop(status, message);
+}
+
+void hold_fault(Status status, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  held.status = status;
+  held.message = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+}
+
+bool is_fault_held(void) { return held.message; }
+
+void raise_held_fault(void) {
+  if (held.message)
+    stop(held.status, held.message);
 }
 
 void fault_at(Status status, const Thread *thread, const Op *op, const char *format, ...) {

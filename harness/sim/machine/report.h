@@ -16,6 +16,12 @@ _Noreturn void fault(Status status, const char *format, ...) G_GNUC_PRINTF(2, 3)
 _Noreturn void fault_at(Status status, const Thread *thread, const Op *op, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
+/* Holds back a fault that a race may yet explain. Any later fault but a
+   race is reported as the held one, which may have caused it. */
+void hold_fault(Status status, const char *format, ...) G_GNUC_PRINTF(2, 3);
+bool is_fault_held(void);
+void raise_held_fault(void);
+
 /* The descriptions are for faults, so nothing frees them. */
 
 /* "thread 3 of block 0 at saxpy.c:12" */

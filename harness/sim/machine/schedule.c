@@ -99,6 +99,8 @@ static void charge(Thread *thread) {
 
 const Op *pause_thread(Thread *thread, const Op *resume) {
   Block *block = thread->block;
+  if (!thread->polled)
+    raise_held_fault(); /* its undefined value may be this loop's bound */
   thread->op = resume;
   thread->warp->paused |= thread->lane;
   thread->spinning = thread->polled && thread->polled == thread->polled_before;

@@ -1,0 +1,66 @@
+/* For unit tests: runs the body of a kernel `void (ptr %out)`, given as IR. */
+#pragma once
+
+#include "harness/sim/ir/module.h"
+#include "harness/sim/protocol.h"
+
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/IRReader.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+#define NVPTX "target triple = \"nvptx64-nvidia-cuda\"\ntarget datalayout = \"e-i64:64\"\n"
+#define AMDGPU                                                                                     \
+  "target triple = \"amdgcn-amd-amdhsa\"\ntarget datalayout = \"e-p3:32:32-p5:32:32-i64:64-A5\"\n"
+
+typedef struct {
+  Counts counts;
+  Word out[16]; /* zero at the start */
+} Run;
+
+static inline Run run_ir(const char *target, const char *body, unsigned blocks, unsigned threads) {
+  g_autofree char *text = g_strconcat(target,
+                                      "@shared = addrspace(3) global [16 x i32] undef, align 8\n"
+                                      "declare ptr @malloc(i64)\ndeclare void @free(ptr)\n"
+                                      "define void @kernel(ptr %out) {\n",
+                                      body, "}\n", NULL);
+  LLVMContextRef context = LLVMContextCreate();
+  LLVMModuleRef ir;
+  char *message;
+  if (LLVMParseIRInContext(context,
+                           LLVMCreateMemoryBufferWithMemoryRangeCopy(text, strlen(text), ""), &ir,
+                           &message))
+    fail_msg("%s", message);
+  LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(ir);
+  Module *module = module_new(LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode));
+
+  Run run;
+  Segment *out = segment_new(sizeof run.out, ORIGIN_VARIABLE);
+  run.counts = run_kernel(module_kernel(module, LLVMGetNamedFunction(module->ir, "kernel")),
+                          (Shape){{blocks, 1, 1}, {threads, 1, 1}, 0}, (uint8_t *)&out->address);
+  memcpy(run.out, out->bytes, sizeof run.out);
+  segment_free(out);
+  module_free(module);
+  LLVMDisposeMemoryBuffer(bitcode);
+  LLVMContextDispose(context);
+  return run;
+}
+
+/* A fault ends the process, so this runs the kernel in a child. */
+static inline int status_of_ir(const char *target, const char *body, unsigned blocks,
+                               unsigned threads) {
+  fflush(NULL);
+  pid_t child = fork();
+  if (!child) {
+    run_ir(target, body, blocks, threads);
+    _exit(0);
+  }
+  int status;
+  assert_int_equal(waitpid(child, &status, 0), child);
+  assert_true(WIFEXITED(status));
+  return WEXITSTATUS(status);
+}

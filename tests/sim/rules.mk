@@ -1,0 +1,5 @@
+# Unit tests drive the simulator's insides directly.
+SIM_UNIT_TESTS := $(patsubst %.c,$(OBJ)/%,$(wildcard tests/sim/*_test.c))
+$(SIM_UNIT_TESTS): private LDLIBS += $(LLVM_LIBS)
+$(SIM_UNIT_TESTS): $(call objects,$(wildcard $(addprefix harness/sim/,check/*.c ir/*.c machine/*.c)))
+$(OBJ)/tests/sim/launches.tidy: FILE_FLAGS += -isystem $(TOOLCHAIN)/cuda/include
