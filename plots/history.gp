@@ -22,7 +22,7 @@ do for [panel = 0:|$panels| - 1] {
   tick = 10**floor(log10(spread))
   set ytics spread > 6 * tick ? 5 * tick : spread > 3.5 * tick ? 2 * tick \
     : spread > 1.7 * tick ? tick : tick / 2.0
-  plot series using 1:2 with linespoints ls 2 lw 1 pt runs > 60 ? -1 : 7 ps 0.4 notitle, \
-    series using 1:($3 > 0 ? $2 : NaN) with points pt 6 ps 1.3 lw 1.5 lc rgb alarm title 'step'
+  plot series using 1:2 with linespoints ls 2 lw 1 pt runs > 60 ? -1 : 7 ps 0.4 * dot notitle, \
+    series using 1:($3 > 0 ? $2 : NaN) with points pt 6 ps 1.3 * dot lw 1.5 lc rgb alarm title 'step'
 }
 unset multiplot

@@ -12,10 +12,10 @@ set rmargin at screen 1 - px(62)
 set label 1 sprintf(ratio_label, measure, baseline) at screen 0.5, screen py(14) center
 set errorbars 0.6
 plot @ROW_LABELS, \
-  $points using 2:1 with points pt 7 ps 0.45 lc rgb '#80888888' title 'a kernel', \
+  $points using 2:1 with points pt 7 ps 0.45 * dot lc rgb '#80888888' title 'a kernel', \
   $rows using (twin):($0 > 0 ? |$rows| - 0.4 : -0.6) with lines ls 3 dt 2 \
     title twin > 0 ? 'CUDA twins' : '', \
   $rows using 2:0 with linespoints ls 2 title 'mean', \
-  $rows using 2:0:3:4 with xerrorbars ls 4 pt 0 notitle, \
+  $rows using 2:0:3:4 with xerrorbars ls 4 pt -1 notitle, \
   $rows using (axis_high):($2 > 0 ? $0 : NaN):(shown($2).'×') with labels \
     left offset 0.5, 0 notitle

@@ -12,7 +12,7 @@ set errorbars 0.6
 plot @ROW_LABELS, \
   $rows using 2:0:(1):2:($0 - 0.32):($0 + 0.32) with boxxyerror \
     fill solid 0.75 noborder lc rgb ours title 'Lockstep (all)', \
-  $rows using 2:0:3:4 with xerrorbars ls 4 pt 0 title counted ? '' : '95% interval', \
+  $rows using 2:0:3:4 with xerrorbars ls 4 pt -1 title counted ? '' : '95% interval', \
   $rows using 5:0 with points ls 3 lc rgb ink title twins ? 'CUDA twin' : '', \
   $rows using (axis_high):($2 > 0 ? $0 : NaN):(shown($2).'×') with labels \
     left offset 0.5, 0 notitle, \

@@ -10,9 +10,10 @@ twins_colour = '#009E73'
 alarm = '#D55E00'
 ink = '#222222'
 faint = '#DDDDDD'
-set style line 1 lc rgb stock pt 5 ps 0.8 lw 1.5
-set style line 2 lc rgb ours pt 7 ps 0.8 lw 1.5
-set style line 3 lc rgb twins_colour pt 12 ps 1.2 lw 1.5
+dot = format eq 'svg' ? 0.7 : 1
+set style line 1 lc rgb stock pt 5 ps 0.8 * dot lw 1.5
+set style line 2 lc rgb ours pt 7 ps 0.8 * dot lw 1.5
+set style line 3 lc rgb twins_colour pt 12 ps 1.2 * dot lw 1.5
 set style line 4 lc rgb ink lw 1
 set style line 5 lc rgb faint lw 1 dt solid
 

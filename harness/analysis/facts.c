@@ -295,9 +295,11 @@ Facts *facts_load(const char *folder, GError **error) {
     fail(error, "%s: sm_90.json is missing: `make reference` measures it", folder);
     return NULL;
   }
-  for (guint i = 0; facts->no_deglobalization && i < facts->no_deglobalization->entries->len; i++)
-    results_add_copy(facts->simulated, facts->no_deglobalization->entries->pdata[i],
-                     NO_DEGLOBALIZATION);
+  for (guint i = 0; facts->no_deglobalization && i < facts->no_deglobalization->entries->len; i++) {
+    const Entry *entry = facts->no_deglobalization->entries->pdata[i];
+    if (results_find(facts->simulated, entry->kernel, entry->size, "all"))
+      results_add_copy(facts->simulated, entry, NO_DEGLOBALIZATION);
+  }
   add_run(facts, "sim", facts->simulated);
   add_run(facts, "amd", facts->amd);
   add_run(facts, "sweep", facts->sweep);

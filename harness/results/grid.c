@@ -29,9 +29,9 @@ static void append_markdown(GString *out, const char *text, const char *p) {
 
 /* The default font has these characters only in its typewriter face, or joins them to the next. */
 static void append_latex(GString *out, char c) {
-  if (strchr("\\{}^~<>|\"`", c))
+  if (strchr("\\{}^~<>|\"`$", c))
     g_string_append_printf(out, "{\\ttfamily\\char%d{}}", c);
-  else if (strchr("#$%&_", c))
+  else if (strchr("#%&_", c))
     g_string_append_printf(out, "\\%c", c);
   else
     g_string_append_printf(out, strchr("-'[]*", c) ? "{%c\\kern0pt}" : "%c", c);
