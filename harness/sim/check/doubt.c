@@ -72,12 +72,15 @@ void doubt_write(const Thread *thread, const Op *op, Segment *segment, Address a
                  uint64_t size, Word doubt) {
   if (segment->doubts)
     doubt_fill(segment, address, size, doubt);
-  else
+  else if (!(op->place.order & ORDER_UNTYPED) || (Doubt){doubt}.absent)
     doubt_use(thread, op, doubt, "in a store to global memory");
 }
 
 void doubt_copy(const Thread *thread, const Op *op, Segment *to, Address to_address,
                 const Segment *from, Address from_address, uint64_t size) {
+  enum { LONGEST_PADDING = 15 };
+  if (!to->doubts && size <= LONGEST_PADDING)
+    return;
   if (!to->doubts || !from->doubts) {
     doubt_write(thread, op, to, to_address, size, doubt_read(thread, op, from, from_address, size));
     return;

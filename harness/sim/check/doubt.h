@@ -27,7 +27,7 @@ void doubt_fill(Segment *segment, Address address, uint64_t size, Word doubt);
 Word doubt_read(const Thread *thread, const Op *op, const Segment *segment, Address address,
                 uint64_t size);
 
-/* Global memory has no doubts: storing there is a use. */
+/* Global memory has no doubts: storing there is a use, unless it may be padding that is stored. */
 void doubt_write(const Thread *thread, const Op *op, Segment *segment, Address address,
                  uint64_t size, Word doubt);
 void doubt_copy(const Thread *thread, const Op *op, Segment *to, Address to_address,

@@ -44,7 +44,7 @@ Order order_of(const Builder *builder) {
 }
 
 /* The place of one part of a value that is accessed through operand `pointer`. The first part
-   answers for the alignment of a whole vector. */
+   answers for the alignment of a whole vector. AMD needs none but for atomics. */
 static Place place_of(Builder *builder, unsigned pointer, LLVMTypeRef type, unsigned index,
                       Order order) {
   LLVMValueRef instruction = builder->instruction;
@@ -54,7 +54,8 @@ static Place place_of(Builder *builder, unsigned pointer, LLVMTypeRef type, unsi
                       ? LLVMStoreSizeOfType(builder->module->layout, type)
                       : size;
   unsigned declared = LLVMIsACallInst(instruction) ? size : LLVMGetAlignment(instruction);
-  uint64_t limits = unit | declared | WIDEST_ACCESS | (index != 0);
+  bool exempt = index || (builder->module->amd && !(order & ORDER_ATOMIC));
+  uint64_t limits = unit | declared | WIDEST_ACCESS | exempt;
   if (order & ORDER_ATOMIC && !LLVMIsAStoreInst(instruction) && LLVMGetFirstUse(instruction))
     order |= ORDER_POLL;
   return (Place){.offset = part.offset,
@@ -93,12 +94,26 @@ void lower_load(Builder *builder, Order order) {
   }
 }
 
+/* LLVM breaks a struct's copy into pieces, of which those of padding are integers with no alias
+   tag. At -O0 nothing has a tag, and nothing is broken up. */
+static bool may_copy_padding(Builder *builder) {
+  LLVMValueRef store = builder->instruction, value = LLVMGetOperand(store, 0);
+  LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(store));
+  return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind &&
+         (LLVMIsALoadInst(value) || LLVMIsAPHINode(value)) &&
+         !LLVMGetMetadata(store, LLVMGetMDKindIDInContext(builder->module->context, "tbaa", 4)) &&
+         !LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                      LLVMGetEnumAttributeKindForName("optnone", 7));
+}
+
 void lower_store(Builder *builder) {
   LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(builder->instruction, 0));
   Value value = operand_of(builder, 0), address = operand_of(builder, 1);
   Order order = order_of(builder);
   if (is_packed_vector(builder, type))
     return emit_unsupported(builder);
+  if (settings.check && !order && may_copy_padding(builder))
+    order = ORDER_UNTYPED;
   if (is_late_store(builder->module, builder->instruction))
     emit(builder, (Op){.run = op_linger});
   for (unsigned i = 0; i < value.count; i++) {
@@ -142,7 +157,10 @@ void lower_fence(Builder *builder, Order order) {
 
 void lower_alloca(Builder *builder) {
   LLVMValueRef alloca = builder->instruction;
-  Reg count = operand_of(builder, 0).first, alignment = literal(builder, LLVMGetAlignment(alloca));
+  /* Only --check holds a kernel to the alignment that it asks for, as hardware may or may not. */
+  unsigned least = settings.check ? 1 : WIDEST_ACCESS;
+  Reg count = operand_of(builder, 0).first;
+  Reg alignment = literal(builder, MAX(LLVMGetAlignment(alloca), least));
   emit_pure(builder,
             (Op){op_alloca, result_of(builder).first, count, alignment,
                  .imm = LLVMABISizeOfType(builder->module->layout, LLVMGetAllocatedType(alloca))});

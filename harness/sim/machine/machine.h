@@ -33,6 +33,7 @@ typedef enum {
   ORDER_RELEASE = 4,
   ORDER_BLOCK_ONLY = 8, /* its scope is no wider than the block */
   ORDER_POLL = 16,      /* the thread may be waiting for the value to change */
+  ORDER_UNTYPED = 32,   /* a store that may be copying a struct's padding */
 } Order;
 
 /* The constant part of a memory access. */

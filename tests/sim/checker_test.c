@@ -144,9 +144,31 @@ static void fences_order_blocks(void **state) {
   }
 }
 
+/* Copies a struct {char; float} of which `written` bytes are set, in pieces, as LLVM does. */
+static int copy_status(const char *written) {
+  g_autofree char *body = g_strconcat(
+      "%padding = getelementptr i8, ptr addrspace(3) @shared, i32 1\n"
+      "%second = getelementptr i8, ptr addrspace(3) @shared, i32 4\n"
+      "store i8 1, ptr addrspace(3) @shared\n",
+      written,
+      "%whole = load i64, ptr addrspace(3) @shared\nstore i64 %whole, ptr %out\n"
+      "%gap = load i24, ptr addrspace(3) %padding, align 1\nstore i24 %gap, ptr %out\n"
+      "call void @llvm.memcpy.p0.p3.i64(ptr %out, ptr addrspace(3) %padding, i64 3, i1 false)\n"
+      "%field = load float, ptr addrspace(3) %second\nstore float %field, ptr %out\nret void\n",
+      NULL);
+  return status_of_ir(NVPTX, body, 1, 1);
+}
+
+static void padding_may_be_unwritten(void **state) {
+  (void)state;
+  assert_int_equal(copy_status("store float 1.0, ptr addrspace(3) %second\n"), 0);
+  assert_int_equal(copy_status(""), STATUS_UNINITIALISED);
+}
+
 int main(void) {
   settings.check = true;
   const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_brute_force),
-                                     cmocka_unit_test(fences_order_blocks)};
+                                     cmocka_unit_test(fences_order_blocks),
+                                     cmocka_unit_test(padding_may_be_unwritten)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
