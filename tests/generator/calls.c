@@ -36,7 +36,7 @@ static void add_helper_body(Scope *s, const Helper *h) {
   unsigned first = s->count;
   bool recursive = one_in(s->g, 4);
   s->repeats *= recursive ? 3 : 1;
-  if (one_in(s->g, 2))
+  if (s->g->fuel > -3 && one_in(s->g, 2))
     add_region(s);
   add_statements(s, 2);
   if (recursive)

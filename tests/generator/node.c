@@ -41,7 +41,7 @@ static void flatten(const Node *node, GString *out) {
 bool node_mentions(const Node *node, const char *name) {
   g_autoptr(GString) text = g_string_new("");
   flatten(node, text);
-  g_autofree char *word = g_strdup_printf("\\b%s\\b", name);
+  g_autofree char *word = g_strdup_printf("(?<!\\w)\\Q%s\\E(?!\\w)", name);
   return g_regex_match_simple(word, text->str, 0, 0);
 }
 

@@ -18,10 +18,10 @@
 #endif
 
 typedef struct {
-  uint8_t bits;
   float least;
   uint32_t sum;
-  int64_t greatest;
+  int16_t greatest;
+  uint8_t bits, count;
 } Record;
 
 #define SMALL(e) ((int32_t)((e) % 2001) - 1000)
@@ -51,17 +51,17 @@ typedef struct {
 #define to_bool(e) ((_Bool)((e) % 3 != 0))
 #define from_flag(x) ((uint32_t)(x))
 #define to_flag(e) ((int)((e) % 3 != 0))
-#define from_record(x) ((x).bits + from_f32((x).least) + 3 * (x).sum + from_i64((x).greatest))
+#define from_record(x) (from_f32((x).least) + 3 * (x).sum + (x).greatest + (x).bits + (x).count)
 
-static inline Record to_record(uint32_t e) { return (Record){to_u8(e), to_f32(e), e, to_i64(e)}; }
+static inline Record to_record(uint32_t e) { return (Record){to_f32(e), e, to_i16(e), to_u8(e), 1}; }
 
 static inline Record merge(Record a, Record b) {
-  return (Record){a.bits ^ b.bits, a.least < b.least ? a.least : b.least, a.sum + b.sum,
-                  a.greatest > b.greatest ? a.greatest : b.greatest};
+  return (Record){a.least < b.least ? a.least : b.least, a.sum + b.sum,
+                  (int16_t)(a.greatest > b.greatest ? a.greatest : b.greatest), a.bits ^ b.bits, a.count + b.count};
 }
 
 #pragma omp declare reduction(merge:Record : omp_out = merge(omp_out, omp_in))                     \
-    initializer(omp_priv = {0, 1e9f, 0, INT64_MIN})
+    initializer(omp_priv = {1e9f, 0, INT16_MIN, 0, 0})
 
 /* (a + 1) (b + 1) - 1, which is associative and has the identity 0. */
 #pragma omp declare reduction(blend:uint32_t : omp_out += omp_in + omp_out * omp_in)

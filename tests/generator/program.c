@@ -216,7 +216,7 @@ Generator *generate(uint32_t seed) {
                    .owned = g_ptr_array_new_with_free_func(g_free),
                    .helpers = g_ptr_array_new(),
                    .root = node_add(NULL, FIXED, "", "")};
-  g->fuel = 4 + (int)below(g, 8);
+  g->fuel = 2 + (int)below(g, 7);
   g->scale = one_in(g, 150) ? 60 : one_in(g, 16) ? 8 : 1;
   g->locks = one_in(g, 5);
   g->file = node_add(g->root, FIXED, "", "");

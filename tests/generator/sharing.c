@@ -230,7 +230,8 @@ static void add_ordered_block(const Scope *s) {
 /* So that each reduction and atomic variable is put to work. */
 static void use_accumulators(const Scope *s) {
   for (const Place *p = s->places; p < s->places + s->count; p++)
-    if (p->access == REDUCE || (p->access & ACCUMULATE && one_in(s->g, 2))) {
+    if (p->access & ACCUMULATE && !node_mentions(s->node, p->name) &&
+        (p->access == REDUCE || one_in(s->g, 2))) {
       Scope only = *s;
       only.places[0] = *p;
       only.places[p - s->places] = s->places[0];

@@ -137,7 +137,7 @@ void add_statements(Scope *s, unsigned length) {
 }
 
 void add_block(Scope *s, unsigned length) {
-  unsigned first = s->count;
+  unsigned first = s->count, written = s->node->children->len;
   /* A long block is a kernel's sequential part, whose point is the regions in it. */
   if (length > 4) {
     add_statements(s, length / 2);
@@ -146,7 +146,7 @@ void add_block(Scope *s, unsigned length) {
     length /= 2;
   }
   add_statements(s, length);
-  if (s->count == first)
+  if (s->count == first && (s->node->children->len == written || one_in(s->g, 2)))
     update(s);
   observe_locals(s, first);
 }
