@@ -53,11 +53,14 @@ typedef struct {
 #define to_flag(e) ((int)((e) % 3 != 0))
 #define from_record(x) (from_f32((x).least) + 3 * (x).sum + (x).greatest + (x).bits + (x).count)
 
-static inline Record to_record(uint32_t e) { return (Record){to_f32(e), e, to_i16(e), to_u8(e), 1}; }
+static inline Record to_record(uint32_t e) {
+  return (Record){to_f32(e), e, to_i16(e), to_u8(e), 1};
+}
 
 static inline Record merge(Record a, Record b) {
   return (Record){a.least < b.least ? a.least : b.least, a.sum + b.sum,
-                  (int16_t)(a.greatest > b.greatest ? a.greatest : b.greatest), a.bits ^ b.bits, a.count + b.count};
+                  (int16_t)(a.greatest > b.greatest ? a.greatest : b.greatest), a.bits ^ b.bits,
+                  a.count + b.count};
 }
 
 #pragma omp declare reduction(merge:Record : omp_out = merge(omp_out, omp_in))                     \

@@ -9,6 +9,7 @@
 
 enum { STATUS_TIMED_OUT = 124 };
 #define SECONDS_ALLOWED "500"
+#define LIMIT "--limit=300000000"
 
 const char *const outcome_names[] = {"passed", "wrong", "race", "crash", "hang", "build_error"};
 
@@ -101,10 +102,9 @@ static Outcome outcome_of_stop(const Run *stopped) {
 static unsigned simulate(const Trial *t, unsigned first, bool check, const char *disabled) {
   g_autofree char *simulator = tree_path("bin/lockstep-sim");
   g_autofree char *skipped = g_strdup_printf("%u", first);
-  g_auto(Run) result = run(t->folder,
-                           check ? WORDS(simulator, "--check", "./program", skipped)
-                                 : WORDS(simulator, "--seed=1", "./program", skipped),
-                           NULL);
+  g_auto(Run) result =
+      run(t->folder, WORDS(simulator, LIMIT, check ? "--check" : "--seed=1", "./program", skipped),
+          NULL);
   unsigned next = first;
   for (char *line = result.out, *end; next < t->count && (end = strchr(line, '\n')); next++) {
     *end = '\0';
