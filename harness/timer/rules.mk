@@ -4,7 +4,7 @@ CUDA_DRIVER := $(OBJ)/harness/timer/cuda_driver.o
 $(OBJ)/harness/timer/%: FILE_FLAGS += $(CUDA_HEADERS)
 
 PRODUCTS += $(LIB)/timer/libcuda.so
-$(LIB)/timer/libcuda.so: private LDFLAGS += -shared
+$(LIB)/timer/libcuda.so: private LDFLAGS += -shared -fno-sanitize=all
 $(LIB)/timer/libcuda.so: private LDLIBS = -Wl,--no-as-needed $(OBJ)/harness/timer/empty.so
 $(LIB)/timer/libcuda.so: $(OBJ)/harness/timer/timer.o $(CUDA_DRIVER) $(OBJ)/harness/timer/empty.so
 	$(link)

@@ -10,9 +10,8 @@ enum { FINE = 1, ROUNDED, WRONG_REAL, NOT_A_NUMBER, WRONG_INTEGER, WRONG_SCALAR 
 enum { ABORTS = 7, TRAPS, QUITS, STAYS_ON_HOST, CHATTERS, WAITS };
 
 KERNEL(.small = FINE, .large = FINE) {
-  double *real = OUTPUT(double, 4), error = size == ROUNDED      ? 1e-12
-                                                    : size == WRONG_REAL ? 1e-6
-                                                                         : 0;
+  double *real = OUTPUT(double, 4);
+  double error = 1e-12 * (size == ROUNDED) + 1e-6 * (size == WRONG_REAL);
   int *integer = OUTPUT(int, 4);
   long scalar = 0;
   if (size == ABORTS)
