@@ -71,6 +71,7 @@ GStrv parse_arguments(int argc, char **argv, Usage usage, const GOptionEntry *op
   for (; options->long_name; options++)
     g_array_append_vals(entries, options, 1);
   g_array_append_vals(entries, common, G_N_ELEMENTS(common));
+  optind = 0; /* `run --plot` parses a second command line */
   read_options(argc, argv, entries);
   if (help)
     print_help(argv[0], usage, entries);
