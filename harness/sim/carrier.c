@@ -7,6 +7,7 @@
 #include "harness/sim/protocol.h"
 
 #include <dlfcn.h>
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,9 +28,7 @@ enum { CUDA_OS_ABI = 51, CUDA_12_ABI_VERSION = 7, CUDA_64_BIT_ADDRESSES = 0x400 
 
 static void make_carrier(DeviceImage *image) {
   size_t size = (size_t)(image->end - image->start);
-  Elf64_Ehdr *copy = malloc(sizeof *copy + size);
-  if (!copy)
-    abort();
+  Elf64_Ehdr *copy = g_malloc(sizeof *copy + size);
   memcpy(copy, image->start, sizeof *copy);
   Elf64_Ehdr *carrier = memcpy(copy + 1, image->start, size);
   carrier->e_machine = EM_CUDA;
@@ -39,11 +38,6 @@ static void make_carrier(DeviceImage *image) {
   carrier->e_ident[CARRIER_MARK_AT] = CARRIER_MARK;
   image->start = (const char *)carrier;
   image->end = image->start + size;
-}
-
-static bool is_simulated(const EmbeddedImage *note, const void *image) {
-  const DeviceImage *bounds = image;
-  return !strcmp(note->arch, simulated_arch()) && note->image_size == bounds->end - bounds->start;
 }
 
 static _Noreturn void refuse(void) {
@@ -57,18 +51,14 @@ static _Noreturn void refuse(void) {
 /* libomptarget keeps the descriptor until the program ends, and unregisters it by its entries. */
 __attribute__((visibility("default"))) void __tgt_register_lib(Descriptor *all);
 void __tgt_register_lib(Descriptor *all) {
-  Descriptor *chosen = malloc(sizeof *chosen + all->image_count * sizeof(DeviceImage));
-  if (!chosen)
-    abort();
+  Descriptor *chosen = g_malloc(sizeof *chosen + all->image_count * sizeof(DeviceImage));
   *chosen = (Descriptor){0, (DeviceImage *)(chosen + 1), all->entries_begin, all->entries_end};
   for (int i = 0; i < all->image_count; i++) {
     DeviceImage image = all->images[i];
-    if (!find_note(is_simulated, &image))
+    const EmbeddedImage *note = find_embedded(image.start);
+    if (!note || !g_str_equal(note->arch, simulated_arch()))
       continue;
-    bool amd = ((const Elf64_Ehdr *)image.start)->e_machine == EM_AMDGPU;
-    if (amd != is_amd_arch(simulated_arch()))
-      continue;
-    if (amd)
+    if (is_amd_arch(note->arch))
       make_carrier(&image);
     chosen->images[chosen->image_count++] = image;
   }

@@ -1,14 +1,12 @@
-/* The device code that lockstep-cc embedded in the running program and its libraries. This file
-   needs only the C library, since it is preloaded into every process under lockstep-sim. */
+/* The device code that lockstep-cc embedded in the running program and its libraries. */
 #pragma once
 
 #include "common/embedded.h"
 
 #include <stdbool.h>
 
-/* The first note for which `wanted` is true, or NULL. */
-const EmbeddedImage *find_note(bool (*wanted)(const EmbeddedImage *note, const void *data),
-                               const void *data);
+/* The note that belongs to a cubin, code object or carrier, or NULL. */
+const EmbeddedImage *find_embedded(const void *image);
 
 /* The architecture of the simulated device: --arch, else sm_90 if the program has code for it,
    else the first that it has code for. */

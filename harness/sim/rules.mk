@@ -19,7 +19,6 @@ $(LIB)/sim/libcuda.so: $(LIB)/sim/libcuda.so.1
 	@ln -sf $(<F) $@
 
 $(LIB)/sim/liblockstep-carrier.so: private LDFLAGS += -shared
-$(LIB)/sim/liblockstep-carrier.so: private LDLIBS =
 $(LIB)/sim/liblockstep-carrier.so: $(call objects,$(SIM)/carrier.c $(SIM)/notes.c)
 	$(link)
 

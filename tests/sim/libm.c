@@ -37,10 +37,10 @@ enum {
 /* A macro, since on the device these names are the vendor's functions. */
 #define COMPUTE(results, first, second)                                                            \
   {                                                                                                \
-    double *out = results;                                                                         \
+    double *out = (results);                                                                       \
     int exponent;                                                                                  \
     {                                                                                              \
-      double x = first, y = second;                                                                \
+      double x = (first), y = (second);                                                            \
       FUNCTIONS(DOUBLE_ONE, DOUBLE_TWO)                                                            \
       *out++ = ldexp(x, 5);                                                                        \
       *out++ = frexp(x, &exponent);                                                                \

@@ -7,9 +7,6 @@
 #include <glib.h>
 #include <jansson.h>
 
-/* NULL if no note in the program belongs to the image. */
-const EmbeddedImage *find_embedded(const void *image);
-
 /* The set of the names of the functions or variables that an image defines. */
 GHashTable *image_symbols(const void *image, const EmbeddedImage *note);
 

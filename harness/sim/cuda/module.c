@@ -3,6 +3,7 @@
 #include "harness/sim/cuda/image.h"
 #include "harness/sim/ir/layout.h"
 #include "harness/sim/machine/h100.h"
+#include "harness/sim/notes.h"
 
 #define UNUSED G_GNUC_UNUSED
 

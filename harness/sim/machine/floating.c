@@ -87,7 +87,7 @@ static double operand(const Calculation *how, unsigned index, Word value) {
 
 static Word saturate(double value, Number number) {
   Word mask = mask_of(number.bits), most = number.kind == NUMBER_SIGNED ? mask >> 1 : mask;
-  double past = 2 * (double)(most / 2 + 1);
+  double past = 2 * (double)((most >> 1) + 1);
   if (isnan(value))
     return 0;
   if (value >= past)

@@ -164,7 +164,7 @@ struct Block {
   Word facts[BLOCK_FACT_COUNT];
   uint64_t executed;
   bool progressed; /* since its paused threads were last resumed */
-  unsigned live, lingered_rounds;
+  unsigned live, lingered_rounds, idle_rounds;
   uint32_t used_barriers;
   unsigned ready_count, touched_count;
   Thread *ready[MAX_BLOCK_THREADS];
@@ -210,10 +210,10 @@ static inline int register_stride(void) { return settings.check ? 2 : 1; }
 /* Declares a thread `name` and runs the statement that follows for each lane in a set. */
 #define EACH_LANE(name, warp, lanes)                                                               \
   for (Lanes left_ = (lanes), once_ = 1; left_; left_ &= left_ - 1, once_ = 1)                     \
-    for (Thread *name = &(warp)->threads[__builtin_ctzll(left_)]; once_; once_ = 0)
+    for (Thread(*(name)) = &(warp)->threads[__builtin_ctzll(left_)]; once_; once_ = 0)
 
 #define EACH_WARP(name, block)                                                                     \
-  for (Warp *name = (block)->warps; (name) < (block)->warps + launch.warp_count; (name)++)
+  for (Warp(*(name)) = (block)->warps; (name) < (block)->warps + launch.warp_count; (name)++)
 
 /* The mask of an integer of 1 to 64 bits. */
 static inline Word mask_of(unsigned bits) { return ~(Word)0 >> (64 - bits); }

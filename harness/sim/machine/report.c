@@ -67,6 +67,17 @@ void fault_at(Status status, const Thread *thread, const Op *op, const char *for
   fault(status, "%s\n  by %s", message, describe_thread(thread, op));
 }
 
+/* A name is relative to a folder of the compiler's choice, which is left out if we are in it. */
+static const char *path_of(LLVMMetadataRef file) {
+  unsigned length;
+  const char *text = LLVMDIFileGetFilename(file, &length);
+  const char *name = g_strndup(text ?: "", length);
+  text = LLVMDIFileGetDirectory(file, &length);
+  const char *folder = g_strndup(text ?: "", length);
+  bool clear = g_path_is_absolute(name) || g_str_equal(folder, g_get_current_dir());
+  return clear ? name : g_build_filename(folder, name, NULL);
+}
+
 /* Appends an instruction's source line and those of the calls that it was inlined at, or else the
    name of its function. */
 static void append_site(GString *text, uint32_t site) {
@@ -76,12 +87,11 @@ static void append_site(GString *text, uint32_t site) {
   for (LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction); location;
        location = LLVMDILocationGetInlinedAt(location)) {
     LLVMMetadataRef file = LLVMDIScopeGetFile(LLVMDILocationGetScope(location));
-    unsigned length, line = LLVMDILocationGetLine(location);
+    unsigned line = LLVMDILocationGetLine(location);
     if (!file || !line || line == last_line)
       continue;
     last_line = line;
-    const char *name = LLVMDIFileGetFilename(file, &length);
-    g_string_append_printf(text, "%s%.*s:%u", joint, (int)length, name, line);
+    g_string_append_printf(text, "%s%s:%u", joint, path_of(file), line);
     joint = ", from ";
   }
   LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));

@@ -8,6 +8,7 @@
 enum {
   TIME_SLICE = 1 << 17,
   LONGEST_LINGER = 64, /* rounds of paused threads */
+  PATIENCE = 8,        /* rounds in which they only spin, before another block gets a turn */
   STACK_START = 16,    /* so that no local has the 32-bit address 0 */
 };
 
@@ -74,7 +75,7 @@ void start_block(Block *block, uint64_t index) {
   block->facts[BLOCK_X] = index % grid[0];
   block->facts[BLOCK_Y] = index / grid[0] % grid[1];
   block->facts[BLOCK_Z] = index / grid[0] / grid[1];
-  block->executed = block->used_barriers = block->lingered_rounds = 0;
+  block->executed = block->used_barriers = block->lingered_rounds = block->idle_rounds = 0;
   block->live = block->ready_count = launch.thread_count;
   EACH_WARP (warp, block)
     warp->live = warp->all;
@@ -167,7 +168,7 @@ static void resume(Block *block, Warp *warp, Lanes *lanes) {
 }
 
 /* When no thread can pass a barrier or warp operation, the paused ones go on. The lingering ones do
-   once those only spin. Returns false if nothing has changed since the last time. */
+   once those only spin. Returns false if nothing has changed for a while. */
 static bool resume_stopped(Block *block) {
   bool progressed = block->progressed;
   EACH_WARP (warp, block)
@@ -181,7 +182,8 @@ static bool resume_stopped(Block *block) {
   if (!block->ready_count)
     report_deadlock(block);
   block->progressed = false;
-  return progressed || block->ready_count > paused;
+  block->idle_rounds = progressed || block->ready_count > paused ? 0 : block->idle_rounds + 1;
+  return block->idle_rounds % PATIENCE != PATIENCE - 1;
 }
 
 bool run_block(Block *block) {

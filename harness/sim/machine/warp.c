@@ -35,7 +35,7 @@ static Word value_of(const Thread *thread) { return thread->r[thread->op->a]; }
 
 /* PTX's shfl: the low bits of `control` bound the source, and its second byte splits the warp. */
 static unsigned shuffle_source(WarpKind kind, int lane, int operand, Word control) {
-  int segment = control >> 8 & 31, first = lane & segment;
+  int segment = (int)(control >> 8 & 31), first = lane & segment;
   int bound = first | ((int)(control & 31) & ~segment);
   if (kind == WARP_SHUFFLE_UP)
     return lane - operand >= bound ? lane - operand : lane;
@@ -56,7 +56,7 @@ static unsigned source_lane(const Thread *thread, Lanes lanes) {
   case WARP_READ_FIRST:
     return (unsigned)__builtin_ctzll(lanes);
   default:
-    return shuffle_source((WarpKind)op->kind, (int)thread->facts[THREAD_LANE], operand & 31,
+    return shuffle_source((WarpKind)op->kind, (int)thread->facts[THREAD_LANE], (int)(operand & 31),
                           thread->r[op->c]);
   }
 }
