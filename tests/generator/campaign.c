@@ -64,27 +64,15 @@ static size_t tally(Campaign *c, const char *name, const Verdict *verdict) {
   return json_array_size(c->failures);
 }
 
-/* LLVM 19's runtime for NVIDIA lacks the lock of `critical`. One such program would fail the link
-   of its whole batch, so they are tried apart. */
-static bool goes_alone(const Setup *setup, const Generator *program) {
-  return !g_str_equal(setup->optimizer, "lockstep") && g_str_has_prefix(setup->arch, "sm_") &&
-         node_mentions(program->root, "critical");
-}
-
 static void run_batch(Campaign *c, uint32_t first, unsigned count) {
   const Plan *plan = c->plan;
   g_autoptr(GPtrArray) programs = g_ptr_array_new_with_free_func((GDestroyNotify)generator_free);
-  unsigned together = 0;
-  for (unsigned i = 0; i < count; i++) {
-    Generator *program = generate(first + i);
-    g_ptr_array_insert(programs, goes_alone(&plan->setup, program) ? -1 : (int)together++, program);
-  }
+  for (unsigned i = 0; i < count; i++)
+    g_ptr_array_add(programs, generate(first + i));
   Generator **program = (Generator **)programs->pdata;
   g_auto(GStrv) subsets = random_subsets(c, first);
   g_autofree Verdict *verdicts = g_new0(Verdict, count);
-  for (unsigned i = 0, size = MAX(together, 1); i < count; i += size, size = 1)
-    try_programs(&plan->setup, program + i, size, (const char **)subsets, plan->on_failure,
-                 verdicts + i);
+  try_programs(&plan->setup, program, count, (const char **)subsets, plan->on_failure, verdicts);
   for (unsigned i = 0; i < count; i++) {
     g_autofree char *name = g_strdup_printf("seed %u", program[i]->seed);
     size_t failures = tally(c, name, &verdicts[i]);
@@ -100,13 +88,18 @@ static void run_batch(Campaign *c, uint32_t first, unsigned count) {
     verdict_clear(&verdicts[i]);
 }
 
+/* OpenMPOpt's time grows much faster than the module, so its programs cost least one by one. */
+static uint64_t batch_size(const Plan *plan) {
+  return g_str_equal(plan->setup.optimizer, "llvm") ? 1 : plan->batch;
+}
+
 /* Returns the next batch's size, or 0 at the end. */
 static unsigned claim_batch(Campaign *c, uint32_t *first) {
   g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&c->lock);
   if (g_get_monotonic_time() > c->deadline ||
       (c->plan->on_failure == STOP && json_array_size(c->failures)))
     return 0;
-  uint64_t count = MIN((uint64_t)c->plan->batch, c->plan->last_seed + UINT64_C(1) - c->next_seed);
+  uint64_t count = MIN(batch_size(c->plan), c->plan->last_seed + UINT64_C(1) - c->next_seed);
   *first = (uint32_t)c->next_seed;
   c->next_seed += count;
   return (unsigned)count;

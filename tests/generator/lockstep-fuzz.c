@@ -31,7 +31,7 @@ static const GOptionEntry options[] = {
     STRING("cflags", &cflags, "More flags for the compiler", "FLAGS"),
     NUMBER("subsets", &plan.subsets,
            "Builds of each batch with random transforms off (default: 1)"),
-    NUMBER("batch", &plan.batch, "Programs in one file (default: 25)"),
+    NUMBER("batch", &plan.batch, "Programs in one file (default: 25; for llvm, always 1)"),
     NUMBER("jobs", &plan.jobs, "Batches at a time (default: one for each processor)"),
     FLAG("no-check", &unchecked, "Run the simulator without --check"),
     STRING("failures", &folder, "Write each failing program in this folder", "DIR"),

@@ -16,7 +16,7 @@ $(BUILD)/testing/prelude.h: tests/generator/prelude.h
 .PHONY: fuzz correctness sanitize
 fuzz: all $(FUZZ)
 	$(FUZZ) --failures='$(BUILD)/fuzz' $(if $(SEEDS),--seeds='$(SEEDS)') \
-	  $(if $(TIME),--seconds='$(TIME)') $(if $(OPTIMIZER),--optimizer='$(OPTIMIZER)') \
+	  $(if $(TIME),--seconds='$(TIME)') $(if $(WITH),--optimizer='$(WITH)') \
 	  $(if $(ARCH),--arch='$(ARCH)') $(if $(OUT),--summary='$(OUT)') $(FUZZ_FLAGS)
 
 correctness: all $(FUZZ)
@@ -24,6 +24,13 @@ correctness: all $(FUZZ)
 	  $(if $(ARCH),--arch='$(ARCH)') --summary='$(or $(OUT),$(BUILD)/correctness.json)' \
 	  $(FUZZ_FLAGS) tests/cases/*.c
 
+# Leaks go unreported, since a command that fails exits without freeing.
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 sanitize:
-	$(MAKE) test BUILD='$(BUILD)/sanitize' CFLAGS='-O1 -g $(SANITIZERS)'
+	ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0 UBSAN_OPTIONS=print_stacktrace=1 \
+	  $(MAKE) test BUILD='$(BUILD)/sanitize' CFLAGS='-O1 -g $(SANITIZERS)'
+
+# ASan has to start with its process, so the libraries that are loaded into users' programs get
+# UBSan alone.
+$(OBJ)/harness/sim/%.o: FILE_FLAGS += -fno-sanitize=address
+$(LIB)/%.so $(LIB)/%.so.1: LDFLAGS += -fno-sanitize=address

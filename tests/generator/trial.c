@@ -4,11 +4,13 @@
 #include "common/tree.h"
 #include "harness/sim/protocol.h"
 
+#include <signal.h>
 #include <string.h>
 #include <sys/wait.h>
 
-enum { STATUS_TIMED_OUT = 124 };
-#define SECONDS_ALLOWED "500"
+/* Limits in CPU time and instructions, which give the same verdict on a busy machine. */
+enum { STATUS_TIMED_OUT = 128 + SIGXCPU };
+#define CPU_LIMIT "--cpu=90:100"
 #define LIMIT "--limit=300000000"
 
 const char *const outcome_names[] = {"passed", "wrong", "race", "crash", "hang", "build_error"};
@@ -26,6 +28,7 @@ typedef struct {
   unsigned count;
   OnFailure on_failure;
   Verdict *verdicts;
+  Verdict *unbuilt; /* takes the failure of a build */
 } Trial;
 
 static void run_clear(Run *run) {
@@ -42,7 +45,7 @@ void verdict_clear(Verdict *verdict) {
 /* The command is `words` and then `more`, if any. */
 static Run run(const char *folder, const char *const *words, char **more) {
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-  g_strv_builder_add_many(builder, "timeout", "--foreground", SECONDS_ALLOWED, NULL);
+  g_strv_builder_add_many(builder, "prlimit", "--core=0", CPU_LIMIT, NULL);
   g_strv_builder_addv(builder, (const char **)words);
   if (more)
     g_strv_builder_addv(builder, (const char **)more);
@@ -64,7 +67,7 @@ static Trial begin_trial(const Setup *setup, unsigned count, OnFailure on_failur
   char *folder = g_dir_make_tmp("lockstep-fuzz-XXXXXX", &error);
   if (!folder)
     die(2, "%s", error->message);
-  return (Trial){setup, folder, NULL, count, on_failure, verdicts};
+  return (Trial){setup, folder, NULL, count, on_failure, verdicts, .unbuilt = verdicts};
 }
 
 static void end_trial(Trial *t) {
@@ -136,7 +139,6 @@ static void simulate_all(const Trial *t, const char *disabled) {
       next = simulate(t, i, false, disabled);
 }
 
-/* A failure is the verdict on a lone program, and says nothing yet about one of several. */
 static bool build(const Trial *t, const char *disabled, const char *const *arguments) {
   const Setup *setup = t->setup;
   g_autofree char *arch = g_strconcat("--offload-arch=", setup->arch, NULL);
@@ -149,15 +151,15 @@ static bool build(const Trial *t, const char *disabled, const char *const *argum
   g_strv_builder_addv(builder, (const char **)arguments);
   g_auto(GStrv) command = g_strv_builder_end(builder);
   g_auto(Run) result = run(t->folder, (const char *const *)command, setup->flags);
-  if (result.status != 0 && t->count == 1)
-    record(t->verdicts, BUILD_ERROR, disabled, result.err);
+  if (result.status != 0)
+    record(t->unbuilt, BUILD_ERROR, disabled, strstr(result.err, "error") ?: result.err);
   return result.status == 0;
 }
 
 /* False if a build failed. The simulator runs the IR, so ptxas need not optimize. */
 static bool try_source(const Trial *t, const char *source, const char *const *subsets) {
   g_autofree char *headers = tree_path("testing");
-  if (!build(t, "", WORDS("-I", headers, "-c", source, "-o", "program.o")))
+  if (!build(t, *subsets, WORDS("-I", headers, "-c", source, "-o", "program.o")))
     return false;
   for (const char *const *disabled = subsets; *disabled && !is_stopped(t); disabled++) {
     if (!build(t, *disabled, WORDS("program.o", "-Xcuda-ptxas", "-O0", "-lm", "-o", "program")))
@@ -192,15 +194,23 @@ void try_programs(const Setup *setup, Generator *const *programs, unsigned count
                   const char *const *subsets, OnFailure on_failure, Verdict *verdicts) {
   g_auto(Trial) t = begin_trial(setup, count, on_failure, verdicts);
   t.expected = sequential_results(&t, programs);
+  g_auto(Verdict) whole = {0};
+  if (count > 1)
+    t.unbuilt = &whole;
   if (try_source(&t, "program.c", subsets) || count == 1)
     return;
+  /* The builds before this one are judged, and the halves start from it. */
+  while (!g_str_equal(*subsets, whole.disabled))
+    subsets++;
   unsigned half = count / 2;
   try_programs(setup, programs, half, subsets, on_failure, verdicts);
   try_programs(setup, programs + half, count - half, subsets, on_failure, verdicts + half);
   for (unsigned i = 0; i < count; i++)
     if (verdicts[i].outcome == BUILD_ERROR)
       return;
-  record(verdicts, BUILD_ERROR, "", "its batch fails to build, but neither half of it does\n");
+  g_autofree char *detail =
+      g_strdup_printf("only together with the next %u: %s", count - 1, whole.detail);
+  record(verdicts, BUILD_ERROR, whole.disabled, detail);
 }
 
 void try_file(const Setup *setup, const char *path, const char *const *subsets, Verdict *verdict) {

@@ -21,6 +21,7 @@ typedef struct {
 } Verdict;
 
 void verdict_clear(Verdict *verdict);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Verdict, verdict_clear)
 
 typedef enum {
   STOP, /* leave the remaining programs and builds untried */
