@@ -82,6 +82,9 @@ static GBytes *generate_code(LLVMModuleRef module, Target target, LinkSettings s
     g_ptr_array_add(command, g_canonicalize_filename(ptxas_path(settings), NULL));
     words_add(command, "-m64", "--gpu-name", target.arch);
     add_debug_flags(command, code, target);
+    /* As in a stock link. Otherwise a kernel's code depends on how many globals the others have. */
+    if (strcmp(target.features, "+ptx84") >= 0) /* CUDA 12.4 has the flag */
+      words_add(command, "--position-independent-code=false");
     add_values(command, settings.wrapper, "--ptxas-arg=");
   }
   words_add(command, input, "-o", output);

@@ -3,15 +3,14 @@
 #include "optimizer/driver/link.h"
 
 #include "common/error.h"
-#include "common/output.h"
 #include "common/tree.h"
 #include "optimizer/driver/host.h"
 #include "optimizer/driver/inputs.h"
 #include "optimizer/driver/jobs.h"
+#include "optimizer/driver/outputs.h"
 #include "optimizer/driver/scratch.h"
 #include "optimizer/driver/tools.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 
 const char *runtime_folder(void) {
@@ -59,39 +58,26 @@ static void add_runtime_path(Words *linker) {
 }
 
 typedef struct {
-  GPtrArray *images;
+  GPtrArray *images, *reports;
   GByteArray *launch_tables;
-  FILE *report;
 } DeviceResults;
 
-static void add_report(DeviceResults *results, LockstepReport *report, const Image *image,
-                       const Options *options) {
+static void add_launch_table(GByteArray *tables, const LockstepReport *report) {
   GBytes *table = lockstep_report_launch_table(report);
   if (table)
-    g_byte_array_append(results->launch_tables, g_bytes_get_data(table, NULL),
-                        (guint)g_bytes_get_size(table));
-  if (!options->report)
-    return;
-  json_auto_t *kernels = json_loadb(g_bytes_get_data(image->resources, NULL),
-                                    g_bytes_get_size(image->resources), 0, NULL);
-  const char *name;
-  json_t *kernel;
-  json_object_foreach (kernels, name, kernel) {
-    json_int_t registers = json_integer_value(json_object_get(kernel, "registers"));
-    lockstep_report_set_registers(report, name, (unsigned)registers);
-  }
-  lockstep_report_print(report, options->report_format, results->report);
+    g_byte_array_append(tables, g_bytes_get_data(table, NULL), (guint)g_bytes_get_size(table));
 }
 
 static void build_images(const GPtrArray *programs, LinkSettings settings, DeviceResults *results) {
   for (unsigned i = 0; i < programs->len; i++) {
-    g_autoptr(LockstepReport) report = NULL;
-    Image *image = settings.options->optimizer == OPTIMIZER_LLVM
-                       ? build_stock_image(programs->pdata[i], settings)
-                       : build_image(programs->pdata[i], settings, &report);
-    g_ptr_array_add(results->images, image);
-    if (report)
-      add_report(results, report, image, settings.options);
+    LockstepReport *report = NULL;
+    g_ptr_array_add(results->images, settings.options->optimizer == OPTIMIZER_LLVM
+                                         ? build_stock_image(programs->pdata[i], settings)
+                                         : build_image(programs->pdata[i], settings, &report));
+    if (report) {
+      add_launch_table(results->launch_tables, report);
+      g_ptr_array_add(results->reports, report);
+    }
   }
 }
 
@@ -126,32 +112,6 @@ static void add_host_object(Words *linker, const DeviceResults *results, LinkSet
   }
 }
 
-static void save_output(const char *path, GBytes *bytes) {
-  g_autoptr(GError) error = NULL;
-  if (!write_output(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), &error))
-    die(1, "%s", error->message);
-}
-
-/* The first architecture goes to FILE, and any other to FILE.ARCH. */
-static void save_device_ir(const char *file, const GPtrArray *images) {
-  for (unsigned i = 0; i < images->len; i++) {
-    const Image *image = images->pdata[i];
-    g_autofree char *path = g_strconcat(file, i ? "." : NULL, image->target.arch, NULL);
-    save_output(path, image->bitcode);
-  }
-  if (images->len == 0)
-    warn("there is no device code, so '%s' was not written", file);
-}
-
-static void save_report(const Options *options, GBytes *report) {
-  if (options->optimizer != OPTIMIZER_LOCKSTEP)
-    warn("only --lockstep-optimizer=lockstep makes a report");
-  else if (options->report_file)
-    save_output(options->report_file, report);
-  else
-    fwrite(g_bytes_get_data(report, NULL), 1, g_bytes_get_size(report), stderr);
-}
-
 static void run_linker(const Words *linker) {
   tool_await();
   int status = tool_run(linker, (RunOptions){0});
@@ -175,13 +135,11 @@ int link_program(const Options *options, const Words *job, GHashTable *pending) 
 
   g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func((GDestroyNotify)image_free);
   g_autoptr(GByteArray) launch_tables = g_byte_array_new();
-  char *text;
-  size_t size;
-  DeviceResults results = {images, launch_tables, open_memstream(&text, &size)};
+  g_autoptr(GPtrArray) reports =
+      g_ptr_array_new_with_free_func((GDestroyNotify)lockstep_report_free);
+  DeviceResults results = {images, reports, launch_tables};
   LinkSettings settings = {options, wrapper};
   build_images(programs, settings, &results);
-  fclose(results.report);
-  g_autoptr(GBytes) report = g_bytes_new_take(text, size);
 
   if (images->len || options->twin)
     add_host_object(linker, &results, settings);
@@ -197,7 +155,7 @@ int link_program(const Options *options, const Words *job, GHashTable *pending) 
   if (options->device_ir)
     save_device_ir(options->device_ir, images);
   if (options->report)
-    save_report(options, report);
+    save_report(options, reports, images);
   scratch_set_partial_output(NULL);
   return 0;
 }

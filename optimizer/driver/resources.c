@@ -52,7 +52,12 @@ static void read_cubin_info(const Elf_Data *data, const GPtrArray *by_symbol) {
   }
 }
 
-static void read_cubin(GBytes *code, json_t *kernels) {
+/* From sm_90 on, a kernel's shared section starts with 1 KiB that belongs to the driver. */
+static json_int_t reserved_shared_bytes(Target target) {
+  return g_ascii_strtoll(target.arch + strlen("sm_"), NULL, 10) >= 90 ? 1024 : 0;
+}
+
+static void read_cubin(Target target, GBytes *code, json_t *kernels) {
   size_t size, names;
   char *bytes = (char *)g_bytes_get_data(code, &size);
   elf_version(EV_CURRENT);
@@ -69,7 +74,8 @@ static void read_cubin(GBytes *code, json_t *kernels) {
     if (g_str_equal(name, ".nv.info"))
       read_cubin_info(elf_rawdata(section, NULL), by_symbol);
     else if (kernel)
-      set(json_object_get(kernels, kernel), "shared_bytes", (json_int_t)header.sh_size);
+      set(json_object_get(kernels, kernel), "shared_bytes",
+          MAX(0, (json_int_t)header.sh_size - reserved_shared_bytes(target)));
   }
   elf_end(elf);
 }
@@ -101,7 +107,10 @@ static void read_code_object(GBytes *code, json_t *kernels) {
 
 GBytes *read_resources(Target target, GBytes *code) {
   json_auto_t *kernels = json_object();
-  (target_is_amd(target) ? read_code_object : read_cubin)(code, kernels);
+  if (target_is_amd(target))
+    read_code_object(code, kernels);
+  else
+    read_cubin(target, code, kernels);
   char *text = json_dumps(kernels, JSON_COMPACT);
   return g_bytes_new_take(text, strlen(text));
 }
