@@ -26,3 +26,20 @@ matches_sequential() {
   VALUES=1 lockstep-sim --check ./offloaded >got.txt
   diff want.txt got.txt
 }
+
+# device_ir ARG...: the test's device code as Clang emits it, on standard output.
+device_ir() { omp_cc -w --offload-device-only -emit-llvm -c "$SELF" -o - "$@"; }
+
+# passes ARG...: built with these flags, the test prints PASS on the checking simulator. The
+# optimizer's report is left in report.txt, and the program in ./program.
+passes() {
+  omp_cc -w -I"$HERE" "${SOURCE:-$SELF}" -o program --lockstep-report --lockstep-report-file=report.txt "$@"
+  lockstep-sim --check ./program >output.txt
+  grep -x PASS output.txt
+}
+
+# counts FILTER [ARG...]: runs ./program on the simulator, and applies a jq filter to its counts.
+counts() {
+  lockstep-sim --counts=counts.json ./program "${@:2}" >/dev/null
+  jq -ce "$1" counts.json
+}

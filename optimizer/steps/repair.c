@@ -28,6 +28,18 @@ static bool repair_function(Program *program, const Function *function) {
   return changed;
 }
 
+/* Clang's helpers shuffle a variable in pieces of 8 bytes, whatever its alignment. */
+static void align_for_helpers(const Program *program, Value function) {
+  g_autoptr(List) reductions = calls_in(function, OP_RUNTIME_REDUCE);
+  g_ptr_array_extend_and_steal(reductions, calls_in(function, OP_RUNTIME_REDUCE_TEAMS));
+  if (!reductions->len && !is_runtime_helper(function))
+    return;
+  EACH_INSTRUCTION (variable, function) {
+    if (LLVMIsAAllocaInst(variable) && size_of_variable(program, variable) > 1)
+      LLVMSetAlignment(variable, MAX(LLVMGetAlignment(variable), 8));
+  }
+}
+
 /* The host adds a warp for the main thread, and then cuts the block back to the kernel's limit. */
 static void make_room_for_main_thread(const Program *program, Kernel *kernel) {
   int64_t limit = setting_of(kernel, SETTING_MAX_THREADS);
@@ -64,6 +76,7 @@ bool repair(Program *program) {
   bool changed = partial->len;
   EACH_IN (Function *, function, all_functions(program)) {
     changed |= repair_function(program, function);
+    align_for_helpers(program, function->value);
   }
   EACH_IN (Kernel *, kernel, partial) {
     after(program->builder, init_call_of(kernel));

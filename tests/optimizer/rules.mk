@@ -1,0 +1,10 @@
+$(OBJ)/tests/optimizer/shape_test: $(OBJ)/optimizer/launch/shape.o
+
+# A command finds its files from a folder beside lib/.
+SABOTAGED := $(BUILD)/testing/lockstep-cc
+TEST_PRODUCTS += $(SABOTAGED)
+$(SABOTAGED): LDFLAGS += -Wl,--wrap=bind_library
+$(SABOTAGED): LDLIBS += $(LLVM_LIBS) -ljansson -lelf
+$(SABOTAGED): $(call objects,tests/optimizer/sabotage.c $(wildcard optimizer/driver/*.c)) \
+  $(OBJ)/optimizer.a $(COMMON)
+	$(link)
