@@ -1,6 +1,6 @@
 /* From an optimized module to machine code: LLVM's back end, then ptxas or lld. */
 #include "common/error.h"
-#include "optimizer/driver/cache.h"
+#include "optimizer/driver/image.h"
 #include "optimizer/driver/resources.h"
 #include "optimizer/driver/scratch.h"
 #include "optimizer/driver/tools.h"
@@ -44,10 +44,14 @@ void image_free(Image *image) {
   g_free(image);
 }
 
-static void add_values(Words *command, const Words *flags, const char *prefix) {
-  for (unsigned i = 0; i < flags->len; i++)
-    if (g_str_has_prefix(word_at(flags, i), prefix))
-      words_add(command, after_prefix(word_at(flags, i), prefix));
+Words *ptxas_flags(LinkSettings settings) {
+  Words *flags = words_new();
+  for (unsigned i = 0; i < settings.wrapper->len; i++) {
+    const char *flag = after_prefix(word_at(settings.wrapper, i), "--ptxas-arg=");
+    if (flag)
+      words_add(flags, flag);
+  }
+  return flags;
 }
 
 static bool holds(GBytes *bytes, const char *text) {
@@ -62,9 +66,7 @@ static void add_debug_flags(Words *command, GBytes *ptx, Target target) {
   if (holds(ptx, full_debug))
     words_add(command, "-g", "--dont-merge-basicblocks", "--return-at-end");
   else if (holds(ptx, "\n\t.loc\t"))
-    words_add(command, "-O3", "-lineinfo");
-  else
-    words_add(command, "-O3");
+    words_add(command, "-lineinfo");
 }
 
 /* The tools run in the scratch folder, so that its name gets into no image. */
@@ -85,7 +87,8 @@ static GBytes *generate_code(LLVMModuleRef module, Target target, LinkSettings s
     /* As in a stock link. Otherwise a kernel's code depends on how many globals the others have. */
     if (strcmp(target.features, "+ptx84") >= 0) /* CUDA 12.4 has the flag */
       words_add(command, "--position-independent-code=false");
-    add_values(command, settings.wrapper, "--ptxas-arg=");
+    g_autoptr(Words) flags = ptxas_flags(settings);
+    words_add_all(command, flags);
   }
   words_add(command, input, "-o", output);
   tool_require(command, (RunOptions){.folder = scratch_path(".")});

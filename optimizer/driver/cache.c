@@ -35,7 +35,8 @@ static void add_tool(GChecksum *sum, const char *path) {
 static char *entry_path(LLVMModuleRef module, Target target, LinkSettings settings) {
   g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
   g_autoptr(GBytes) bitcode = module_write(module);
-  g_autofree char *flags = words_quote(settings.wrapper, 0);
+  g_autoptr(Words) extra = ptxas_flags(settings);
+  g_autofree char *flags = words_quote(extra, 0);
   add_bytes(sum, bitcode);
   add_text(sum, target.arch);
   add_text(sum, target.features);

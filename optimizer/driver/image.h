@@ -41,3 +41,6 @@ void lower_constructors(LLVMModuleRef module, Target target);
 
 const char *cuda_folder(LinkSettings settings);
 const char *ptxas_path(LinkSettings settings);
+
+/* What the user gave with -Xcuda-ptxas. */
+Words *ptxas_flags(LinkSettings settings);
