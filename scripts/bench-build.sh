@@ -25,7 +25,7 @@ for kernels; do
   "$(dirname "$0")/reductions.sh" "$kernels" >"$work/a.c"
   measure lockstep-cc "$build/bin/lockstep-cc" "${flags[@]}" "$work/a.c" -o "$work/a"
   "$build/bin/lockstep-cc" "${flags[@]}" --offload-device-only -emit-llvm -c "$work/a.c" -o "$work/a.bc"
-  measure lockstep-opt "$build/bin/lockstep-opt" "$work/a.bc" -o "$work/out.bc"
+  measure lockstep-opt "$build/bin/lockstep-opt" --whole-program "$work/a.bc" -o "$work/out.bc"
   ((kernels <= stock_limit)) || continue
   measure clang "$llvm/clang" "${flags[@]}" -foffload-lto --cuda-path="$toolchain/cuda" \
     -isystem "$toolchain/omp/include" -L "$toolchain/omp/lib" "$work/a.c" -o "$work/a"

@@ -69,29 +69,58 @@ static void add_debug_flags(Words *command, GBytes *ptx, Target target) {
     words_add(command, "-lineinfo");
 }
 
-/* The tools run in the scratch folder, so that its name gets into no image. */
+static Words *ptxas_command(GBytes *ptx, Target target, LinkSettings settings) {
+  Words *command = words_new();
+  g_ptr_array_add(command, g_canonicalize_filename(ptxas_path(settings), NULL));
+  words_add(command, "-m64", "--gpu-name", target.arch);
+  add_debug_flags(command, ptx, target);
+  /* As in a stock link. Otherwise a kernel's code depends on how many globals the others have. */
+  if (strcmp(target.features, "+ptx84") >= 0) /* CUDA 12.4 has the flag */
+    words_add(command, "--position-independent-code=false");
+  g_autoptr(Words) flags = ptxas_flags(settings);
+  words_add_all(command, flags);
+  return command;
+}
+
+/* ptxas 12.4 and 12.6 crash on some valid whole programs that recurse. Stock Clang's route, through
+   a relocatable cubin and nvlink, takes those. */
+static void assemble(GBytes *ptx, const char *output, Target target, LinkSettings settings) {
+  write_file(scratch_path("device.ptx"), ptx);
+  RunOptions in_scratch = {.folder = scratch_path(".")};
+  g_autoptr(Words) whole = ptxas_command(ptx, target, settings);
+  words_add(whole, "device.ptx", "-o", output);
+  if (tool_survives(whole, in_scratch))
+    return;
+  g_autoptr(Words) part = ptxas_command(ptx, target, settings), link = words_new();
+  words_add(part, "-c", "device.ptx", "-o", "part.cubin");
+  tool_require(part, in_scratch);
+  g_autofree char *nvlink = g_build_filename(cuda_folder(settings), "bin/nvlink", NULL);
+  g_ptr_array_add(link, g_canonicalize_filename(nvlink, NULL));
+  if (words_contain(part, "-g"))
+    words_add(link, "-g");
+  words_add(link, "-arch", target.arch, "part.cubin", "-o", output);
+  tool_require(link, in_scratch);
+}
+
+static void link_code_object(GBytes *object, const char *output) {
+  write_file(scratch_path("device.o"), object);
+  g_autoptr(Words) command = words_new();
+  words_add(command, toolchain_path("llvm/bin/ld.lld"), "--no-undefined", "-shared", "device.o", "-o", output);
+  tool_require(command, (RunOptions){.folder = scratch_path(".")});
+}
+
+/* The tools run in the scratch folder, so that its name gets into no image. Each image has a file
+   of its own, since it stays mapped. */
 static GBytes *generate_code(LLVMModuleRef module, Target target, LinkSettings settings) {
+  static unsigned images;
   bool amd = target_is_amd(target);
   g_autoptr(LLVMTargetMachine) machine = machine_new(target);
   g_autoptr(GBytes) code = module_emit(module, machine, amd ? LLVMObjectFile : LLVMAssemblyFile);
-  g_autofree char *input = g_strconcat(target.arch, amd ? ".o" : ".ptx", NULL);
-  g_autofree char *output = g_strconcat(target.arch, ".image", NULL);
-  write_file(scratch_path("%s", input), code);
-  g_autoptr(Words) command = words_new();
-  if (amd) {
-    words_add(command, toolchain_path("llvm/bin/ld.lld"), "--no-undefined", "-shared");
-  } else {
-    g_ptr_array_add(command, g_canonicalize_filename(ptxas_path(settings), NULL));
-    words_add(command, "-m64", "--gpu-name", target.arch);
-    add_debug_flags(command, code, target);
-    /* As in a stock link. Otherwise a kernel's code depends on how many globals the others have. */
-    if (strcmp(target.features, "+ptx84") >= 0) /* CUDA 12.4 has the flag */
-      words_add(command, "--position-independent-code=false");
-    g_autoptr(Words) flags = ptxas_flags(settings);
-    words_add_all(command, flags);
-  }
-  words_add(command, input, "-o", output);
-  tool_require(command, (RunOptions){.folder = scratch_path(".")});
+  g_autofree char *output = g_strdup_printf("image%u", images++);
+  if (amd)
+    link_code_object(code, output);
+  else
+    assemble(code, output, target, settings);
   return read_file(scratch_path("%s", output));
 }
 

@@ -19,7 +19,9 @@ static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unused G_GNUC_
   char *text = LLVMGetDiagInfoDescription(diagnostic);
   if (severity == LLVMDSError)
     die(1, "%s: %s", current_file ?: "device code", text);
-  warn("%s: %s", current_file ?: "device code", g_strchomp(text));
+  /* `simd` asks for vector code, which GPUs lack, and -Wno-pass-failed does not reach a link. */
+  if (!strstr(text, "unable to perform the requested transformation"))
+    warn("%s: %s", current_file ?: "device code", g_strchomp(text));
   LLVMDisposeMessage(text);
 }
 

@@ -61,14 +61,18 @@ static int exit_status(const char *tool, int status) {
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + SIGPIPE;
 }
 
-int tool_run(const Words *command, RunOptions options) {
+static int spawn_and_wait(const Words *command, RunOptions options) {
   g_autoptr(Words) words = prepare(command, !options.unlisted);
   g_autoptr(GError) error = NULL;
   int status;
   if (!g_spawn_sync(options.folder, (char **)words->pdata, NULL, SPAWN_FLAGS, end_with_parent, NULL,
                     options.out, options.err, &status, &error))
     die(1, "%s", error->message);
-  return exit_status(word_at(command, 0), status);
+  return status;
+}
+
+int tool_run(const Words *command, RunOptions options) {
+  return exit_status(word_at(command, 0), spawn_and_wait(command, options));
 }
 
 void tool_start(const Words *command) {
@@ -90,12 +94,22 @@ void tool_await(void) {
     exit(exit_status(background.tool, status));
 }
 
-void tool_require(const Words *command, RunOptions options) {
-  int status = tool_run(command, options);
-  if (status == 0)
-    return;
+static void require_success(const Words *command, int status) {
   g_autofree char *name = g_path_get_basename(word_at(command, 0));
-  die(status, "%s failed with exit code %d (use -v to see the command)", name, status);
+  if (status != 0)
+    die(status, "%s failed with exit code %d (use -v to see the command)", name, status);
+}
+
+void tool_require(const Words *command, RunOptions options) {
+  require_success(command, tool_run(command, options));
+}
+
+bool tool_survives(const Words *command, RunOptions options) {
+  int status = spawn_and_wait(command, options);
+  if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGSEGV || WTERMSIG(status) == SIGABRT))
+    return false;
+  require_success(command, exit_status(word_at(command, 0), status));
+  return true;
 }
 
 GBytes *read_file(const char *path) {

@@ -22,6 +22,9 @@ int tool_run(const Words *command, RunOptions options);
 /* Runs a tool, and exits with its status if it fails. */
 void tool_require(const Words *command, RunOptions options);
 
+/* The same, but returns false if the tool crashes. */
+bool tool_survives(const Words *command, RunOptions options);
+
 /* Starts a tool in the background, once the one that was there has ended. */
 void tool_start(const Words *command);
 
