@@ -105,7 +105,8 @@ static void assemble(GBytes *ptx, const char *output, Target target, LinkSetting
 static void link_code_object(GBytes *object, const char *output) {
   write_file(scratch_path("device.o"), object);
   g_autoptr(Words) command = words_new();
-  words_add(command, toolchain_path("llvm/bin/ld.lld"), "--no-undefined", "-shared", "device.o", "-o", output);
+  words_add(command, toolchain_path("llvm/bin/ld.lld"), "--no-undefined", "-shared", "device.o",
+            "-o", output);
   tool_require(command, (RunOptions){.folder = scratch_path(".")});
 }
 
