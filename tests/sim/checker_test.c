@@ -42,7 +42,7 @@ static char *kernel_of(const Step *steps) {
                            i, step.offset, step.kind == BARRIER ? 0 : step.block << 10 | step.first,
                            step.kind == BARRIER ? UINT_MAX : step.count);
     if (step.kind == LOAD)
-      g_string_append_printf(ir, "load i%u, ptr %%at%u\n", 8 * step.size, i);
+      g_string_append_printf(ir, "load i%u, ptr %%at%u, !tbaa !0\n", 8 * step.size, i);
     else if (step.kind == STORE)
       g_string_append_printf(ir, "store i%u 1, ptr %%at%u\n", 8 * step.size, i);
     else if (step.kind == ATOMIC)
@@ -111,7 +111,7 @@ static int last_block_status(const char *release, const char *acquire) {
   g_autofree char *body = g_strconcat("%b = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()\n"
                                       "%count = getelementptr i32, ptr %out, i32 1\n"
                                       "%late = icmp eq i32 %b, 17\n"
-                                      "load i32, ptr %out\n"
+                                      "load i32, ptr %out, !tbaa !0\n"
                                       "call void @llvm.nvvm.barrier0()\n",
                                       release,
                                       "%before = atomicrmw add ptr %count, i32 1 monotonic\n"
@@ -130,7 +130,7 @@ static void fences_order_blocks(void **state) {
   const char *block = "call void @llvm.nvvm.membar.cta()\n";
   const char *one_reads_late = "call void @llvm.nvvm.membar.gl()\n"
                                "br i1 %late, label %read, label %on\n"
-                               "read:\nload i32, ptr %out\nbr label %on\non:\n";
+                               "read:\nload i32, ptr %out, !tbaa !0\nbr label %on\non:\n";
   for (settings.seed = 0; settings.seed < 3; settings.seed++) {
     settings.seeded = settings.seed;
     assert_int_equal(last_block_status(device, device), 0);
@@ -165,10 +165,38 @@ static void padding_may_be_unwritten(void **state) {
   assert_int_equal(copy_status(""), STATUS_UNINITIALISED);
 }
 
+/* Every thread loads a variable, as if hoisted; one of them writes it, and `user` uses the value.
+ */
+static int hoisted_status(unsigned user) {
+  g_autofree char *body = g_strdup_printf("%%t = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()\n"
+                                          "%%value = load i32, ptr %%out\n"
+                                          "%%small = icmp ult i32 %%value, 5\n"
+                                          "%%uses = icmp eq i32 %%t, %u\n"
+                                          "%%go = select i1 %%uses, i1 %%small, i1 false\n"
+                                          "%%writes = icmp eq i32 %%t, 7\n"
+                                          "br i1 %%go, label %%on, label %%on\n"
+                                          "on:\nbr i1 %%writes, label %%write, label %%end\n"
+                                          "write:\nstore i32 1, ptr %%out\nbr label %%end\n"
+                                          "end:\nret void\n",
+                                          user);
+  return status_of_ir(NVPTX, body, 1, 40);
+}
+
+static void a_speculated_load_races_only_if_it_is_used(void **state) {
+  (void)state;
+  for (settings.seed = 0; settings.seed < 4; settings.seed++) {
+    settings.seeded = settings.seed;
+    assert_int_equal(hoisted_status(7), 0);
+    assert_int_equal(hoisted_status(2), STATUS_RACE);
+    assert_int_equal(hoisted_status(35), STATUS_RACE);
+  }
+}
+
 int main(void) {
   settings.check = true;
   const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_brute_force),
                                      cmocka_unit_test(fences_order_blocks),
+                                     cmocka_unit_test(a_speculated_load_races_only_if_it_is_used),
                                      cmocka_unit_test(padding_may_be_unwritten)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,11 +23,13 @@ typedef struct {
 } Run;
 
 static inline Run run_ir(const char *target, const char *body, unsigned blocks, unsigned threads) {
-  g_autofree char *text = g_strconcat(target,
-                                      "@shared = addrspace(3) global [16 x i32] undef, align 8\n"
-                                      "declare ptr @malloc(i64)\ndeclare void @free(ptr)\n"
-                                      "define void @kernel(ptr %out) {\n",
-                                      body, "}\n", NULL);
+  g_autofree char *text =
+      g_strconcat(target,
+                  "@shared = addrspace(3) global [16 x i32] undef, align 8\n"
+                  "declare ptr @malloc(i64)\ndeclare void @free(ptr)\n"
+                  "!0 = !{!1, !1, i64 0}\n!1 = !{!\"any\", !2, i64 0}\n!2 = !{!\"root\"}\n"
+                  "define void @kernel(ptr %out) {\n",
+                  body, "}\n", NULL);
   LLVMContextRef context = LLVMContextCreate();
   LLVMModuleRef ir;
   char *message;

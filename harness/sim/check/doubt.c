@@ -6,19 +6,19 @@
 typedef union {
   Word word;
   struct {
-    Word unwritten : 1, absent : 1;
+    Word absent : 2;
     Word thread : 14;
     Word source : 16; /* the shared variable, or the lane */
-    Word site : 32;
+    Word site : 31, undefined : 1;
   };
 } Doubt;
 
 static Word make_doubt(const Thread *thread, const Op *op, bool absent, unsigned source) {
-  return (Doubt){.unwritten = !absent,
+  return (Doubt){.undefined = true,
                  .absent = absent,
                  .thread = thread->index % MAX_BLOCK_THREADS,
                  .source = (uint16_t)source,
-                 .site = op->site + 1}
+                 .site = op->site % (1U << 31)}
       .word;
 }
 
@@ -30,7 +30,7 @@ void doubt_fault(const Thread *thread, const Op *op, Word doubt, const char *use
   if (is_fault_held())
     return;
   Doubt origin = {doubt};
-  const char *reader = describe_site(thread->block->index, origin.thread, origin.site - 1);
+  const char *reader = describe_site(thread->block->index, origin.thread, origin.site);
   if (origin.absent)
     fault(STATUS_ABSENT_LANE,
           "a shuffle reads lane %u (thread %u), which does not take part\n  read by %s\n"
@@ -68,17 +68,21 @@ Word doubt_read(const Thread *thread, const Op *op, const Segment *segment, Addr
   return *doubts == DOUBT_UNWRITTEN ? unwritten(thread, op, segment) : *doubts;
 }
 
-void doubt_write(const Thread *thread, const Op *op, Segment *segment, Address address,
-                 uint64_t size, Word doubt) {
+void doubt_write(Thread *thread, const Op *op, Segment *segment, Address address, uint64_t size,
+                 Word doubt) {
+  if (segment != &thread->stack)
+    doubt = doubt_pass_on(thread, doubt);
   if (segment->doubts)
     doubt_fill(segment, address, size, doubt);
   else if (!(op->place.order & ORDER_UNTYPED) || (Doubt){doubt}.absent)
     doubt_use(thread, op, doubt, "in a store to global memory");
 }
 
-void doubt_copy(const Thread *thread, const Op *op, Segment *to, Address to_address,
-                const Segment *from, Address from_address, uint64_t size) {
+void doubt_copy(Thread *thread, const Op *op, Segment *to, Address to_address, const Segment *from,
+                Address from_address, uint64_t size) {
   enum { LONGEST_PADDING = 15 };
+  for (uint64_t i = 0; from == &thread->stack && to != from && i < size; i++)
+    doubts_at(from, from_address)[i] = doubt_pass_on(thread, doubts_at(from, from_address)[i]);
   if (!to->doubts && size <= LONGEST_PADDING)
     return;
   if (!to->doubts || !from->doubts) {
@@ -95,19 +99,22 @@ void doubt_copy(const Thread *thread, const Op *op, Segment *to, Address to_addr
 #define DOUBT(operand) r[op->operand + 1]
 
 HANDLER(op_doubt_any) {
-  DOUBT(d) = MAX(MAX(DOUBT(a), DOUBT(b)), DOUBT(c));
+  DOUBT(d) = doubt_merge(doubt_merge(DOUBT(a), DOUBT(b)), DOUBT(c));
   return NEXT;
 }
 
 HANDLER(op_doubt_select) {
-  DOUBT(d) = DOUBT(c) ?: r[op->c] ? DOUBT(a) : DOUBT(b);
+  DOUBT(d) = doubt_merge(DOUBT(c), r[op->c] ? DOUBT(a) : DOUBT(b));
   return NEXT;
 }
 
 /* A defined operand equal to `dominant` decides the result alone. */
 static Word doubt_unless(const Op *op, const Word *r, Word dominant) {
-  bool decided = (!DOUBT(a) && r[op->a] == dominant) || (!DOUBT(b) && r[op->b] == dominant);
-  return decided ? 0 : MAX(DOUBT(a), DOUBT(b));
+  bool by_a = !is_undefined(DOUBT(a)) && r[op->a] == dominant;
+  bool by_b = !is_undefined(DOUBT(b)) && r[op->b] == dominant;
+  if (by_a && by_b)
+    return DOUBT(a) ? DOUBT(b) : 0;
+  return by_a ? DOUBT(a) : by_b ? DOUBT(b) : doubt_merge(DOUBT(a), DOUBT(b));
 }
 
 HANDLER(op_doubt_and) {

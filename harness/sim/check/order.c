@@ -57,6 +57,7 @@ void order_end_launch(void) {
 }
 
 static void forget_clocks(Thread *thread) {
+  thread->used_marks = 0;
   for (unsigned role = 0; role < CLOCK_COUNT; role++)
     if (thread->clocks[role])
       clock_assign(&thread->clocks[role], NULL);

@@ -21,7 +21,7 @@ static const unsigned conflicts[] = {
 
 typedef struct {
   Epoch epoch; /* of time 0 if there is no access */
-  uint32_t site : 30;
+  uint32_t site : 24, mark : 6;
   Kind kind : 2;
 } Access;
 
@@ -46,19 +46,54 @@ typedef struct {
   bool observes; /* an atomic update whose old value the thread looks at */
 } Visit;
 
+typedef struct {
+  Segment segment;
+  Address address;
+  Access earlier, later;
+} Race;
+
 /* The global segments that have cells. */
 static GHashTable *watched;
 
-static const char *const kind_names[] = {"read", "write", "atomic read", "atomic write"};
+/* By thread and mark: the speculated loads that were used, and the Races of those not used yet. */
+static GHashTable *used_loads, *waiting_races;
+
+static void *load_key(uint32_t thread, unsigned mark) {
+  return GSIZE_TO_POINTER((size_t)thread << MARK_SHIFT | mark);
+}
+
+static const char *describe_access(Access access) {
+  uint32_t thread = access.epoch.thread;
+  return describe_site(thread >> order_block_bits, thread % (1U << order_block_bits), access.site);
+}
+
+static _Noreturn void race_fault(const Race *race, const char *later) {
+  static const char *const names[] = {"read", "write", "atomic read", "atomic write"};
+  fault(STATUS_RACE, "data race on %s\n  %s by %s\n  %s by %s",
+        describe_address(&race->segment, race->address), names[race->earlier.kind],
+        describe_access(race->earlier), names[race->later.kind], later);
+}
 
 static void report_race(const Visit *visit, Access earlier) {
   if (excuse_runtime_race(visit->thread->block, visit->segment, visit->address))
     return;
-  uint32_t thread = earlier.epoch.thread;
-  fault(STATUS_RACE, "data race on %s\n  %s by %s\n  %s by %s",
-        describe_address(visit->segment, visit->address), kind_names[earlier.kind],
-        describe_site(thread >> order_block_bits, thread % (1U << order_block_bits), earlier.site),
-        kind_names[visit->access.kind], describe_thread(visit->thread, visit->op));
+  Race race = {*visit->segment, visit->address, earlier, visit->access};
+  Access read = earlier.mark ? earlier : visit->access;
+  void *key = load_key(read.epoch.thread, read.mark);
+  if (!read.mark || g_hash_table_contains(used_loads, key))
+    race_fault(&race, describe_thread(visit->thread, visit->op));
+  g_hash_table_insert(waiting_races, key, g_memdup2(&race, sizeof race));
+}
+
+void race_use_marks(Thread *thread, Word marks) {
+  for (Word left = marks & ~thread->used_marks; left; left &= left - 1) {
+    void *key = load_key(order_epoch(thread).thread, (unsigned)__builtin_ctzll(left));
+    const Race *race = g_hash_table_lookup(waiting_races, key);
+    if (race)
+      race_fault(race, describe_access(race->later));
+    g_hash_table_add(used_loads, key);
+  }
+  thread->used_marks |= marks;
 }
 
 static inline void check_against(const Visit *visit, Access earlier) {
@@ -70,6 +105,8 @@ static inline void check_against(const Visit *visit, Access earlier) {
 /* Whether all that would race with the earlier access would race with the new one too. A thread
    that has seen a counter's value is past the updates that made it, as PTX defines causality. */
 static inline bool supersedes(const Visit *visit, Access earlier) {
+  if (visit->access.mark)
+    return earlier.mark == visit->access.mark && earlier.epoch.thread == visit->access.epoch.thread;
   return earlier.kind == visit->access.kind &&
          (visit->observes || order_precedes(earlier.epoch, visit->thread));
 }
@@ -81,10 +118,11 @@ static void thin_out(Crowd *crowd, const Visit *visit) {
     Access access = crowd->accesses[i];
     const Access *last = kept ? &crowd->accesses[kept - 1] : NULL;
     if (lost_kinds >> access.kind & 1 || supersedes(visit, access) ||
-        (last && last->kind == access.kind && order_is_alike(last->epoch, access.epoch)))
+        (last && !last->mark && last->kind == access.kind &&
+         order_is_alike(last->epoch, access.epoch)))
       continue;
     /* One lost access races with all that later ones of its kind could. */
-    lost_kinds |= (unsigned)order_is_lost(access.epoch) << access.kind;
+    lost_kinds |= (unsigned)(!access.mark && order_is_lost(access.epoch)) << access.kind;
     crowd->kinds |= 1U << access.kind;
     crowd->accesses[kept++] = access;
   }
@@ -127,7 +165,7 @@ static inline void visit_cell(Cell *cell, const Visit *visit) {
   if (crowd && visit->observes && crowd->kinds >> ATOMIC_WRITE & 1)
     thin_out(crowd, visit);
   if (cell->other.epoch.time && !supersedes(visit, cell->other)) {
-    if (cell->other.kind == kind && order_is_lost(cell->other.epoch))
+    if (cell->other.kind == kind && !cell->other.mark && order_is_lost(cell->other.epoch))
       return;
     join_crowd(cell, visit, cell->other);
   }
@@ -174,7 +212,7 @@ void race_access(Thread *thread, const Op *op, Segment *segment, Address address
   if (atomic && touch & TOUCH_READ)
     order_acquire(thread, address, order);
   Kind kind = touch & TOUCH_WRITE ? (atomic ? ATOMIC_WRITE : WRITE) : (atomic ? ATOMIC_READ : READ);
-  Access access = {order_epoch(thread), op->site % (1U << 30), kind};
+  Access access = {order_epoch(thread), op->site % (1U << 24), (order >> MARK_SHIFT) % 64, kind};
   Visit visit = {thread, op, segment, address, access, touch == TOUCH_UPDATE && order & ORDER_POLL};
   visit_range(&visit, segment, size);
   if (atomic && touch & TOUCH_WRITE)
@@ -201,6 +239,8 @@ void race_forget(Segment *segment) {
 
 void race_start_launch(void) {
   watched = g_hash_table_new(NULL, NULL);
+  used_loads = g_hash_table_new(NULL, NULL);
+  waiting_races = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   order_start_launch();
 }
 
@@ -209,5 +249,7 @@ void race_end_launch(void) {
   for (GList *link = segments; link; link = link->next)
     race_forget(link->data);
   g_clear_pointer(&watched, g_hash_table_unref);
+  g_clear_pointer(&used_loads, g_hash_table_unref);
+  g_clear_pointer(&waiting_races, g_hash_table_unref);
   order_end_launch();
 }

@@ -9,7 +9,10 @@ void race_start_launch(void);
 void race_end_launch(void);
 void race_end_block(Block *block);
 
-/* Faults if the access races with an earlier one. `order` is a set of Orders. */
+/* Faults if the access races with an earlier one. `order` is a set of Orders, with a speculated
+   load's mark above them. Such a load races only once its thread has used the value. */
+enum { MARK_SHIFT = 8 };
+void race_use_marks(Thread *thread, Word marks);
 void race_access(Thread *thread, const Op *op, Segment *segment, Address address, uint64_t size,
                  Touch touch, unsigned order);
 

@@ -1,6 +1,7 @@
 /* Lowers the instructions that touch memory. */
 #include "harness/sim/ir/lower.h"
 #include "harness/sim/ir/runtime.h"
+#include "harness/sim/ir/speculation.h"
 
 /* No GPU access needs more alignment than this. */
 enum { WIDEST_ACCESS = 16 };
@@ -86,24 +87,23 @@ void lower_load(Builder *builder, Order order) {
   Value address = operand_of(builder, 0), result = result_of(builder);
   if (is_packed_vector(builder, type))
     return emit_unsupported(builder);
+  Reg mark = settings.check && !order && may_be_speculated(builder->instruction)
+                 ? (Reg)(1 + builder->kernel->speculated_loads++ % SPECULATION_MARKS)
+                 : 0;
   for (unsigned i = 0; i < result.count; i++) {
     Place place = place_of(builder, 0, type, i, order);
     Handler *fast = order || settings.check ? NULL : plain_load(place.size);
-    emit_read(builder, (Op){fast ?: op_load, part_of(result, i), address.first, .place = place},
+    emit_read(builder,
+              (Op){fast ?: op_load, part_of(result, i), address.first, .c = mark, .place = place},
               result.parts[i]);
   }
 }
 
-/* LLVM breaks a struct's copy into pieces, of which those of padding are integers with no alias
-   tag. At -O0 nothing has a tag, and nothing is broken up. */
+/* LLVM breaks a struct's copy into pieces, of which those of padding are integers. */
 static bool may_copy_padding(Builder *builder) {
   LLVMValueRef store = builder->instruction, value = LLVMGetOperand(store, 0);
-  LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(store));
   return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMIntegerTypeKind &&
-         (LLVMIsALoadInst(value) || LLVMIsAPHINode(value)) &&
-         !LLVMGetMetadata(store, LLVMGetMDKindIDInContext(builder->module->context, "tbaa", 4)) &&
-         !LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                      LLVMGetEnumAttributeKindForName("optnone", 7));
+         (LLVMIsALoadInst(value) || LLVMIsAPHINode(value)) && has_lost_its_tag(store);
 }
 
 void lower_store(Builder *builder) {

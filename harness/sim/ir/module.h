@@ -36,7 +36,7 @@ struct Kernel {
   LLVMValueRef function;
   const char *name;
   bool generic; /* runs in OpenMP's generic mode */
-  uint32_t launches;
+  uint32_t launches, speculated_loads;
   GHashTable *codes; /* by function */
   GArray *shared;    /* of SharedVariable */
   GPtrArray *sites;  /* the instructions that have ops */

@@ -36,6 +36,9 @@ typedef enum {
   ORDER_UNTYPED = 32,   /* a store that may be copying a struct's padding */
 } Order;
 
+/* Under --check, a load that may be speculated has a mark from 1 to this: see check/doubt.h. */
+enum { SPECULATION_MARKS = 62 };
+
 /* The constant part of a memory access. */
 typedef struct {
   uint32_t offset;
@@ -152,6 +155,7 @@ struct Thread {
   uint32_t register_capacity, frame_capacity;
   uint32_t index, facts[THREAD_FACT_COUNT];
   Clock *clocks[CLOCK_COUNT];
+  Word used_marks; /* of the speculated loads whose values it has used */
 };
 
 typedef struct {

@@ -149,8 +149,11 @@ static void watch(Thread *thread, const Op *op, Segment *segment, Address addres
 HANDLER(op_load) {
   Address address = r[op->a] + op->place.offset;
   Segment *segment = locate_place(thread, op, address, "read");
-  watch(thread, op, segment, address, op->place.size, TOUCH_READ, op->place.order);
+  watch(thread, op, segment, address, op->place.size, TOUCH_READ,
+        op->place.order | (unsigned)op->c << MARK_SHIFT);
   read_place(thread, op, segment, address);
+  if (op->c && segment != &thread->stack)
+    r[op->d + 1] = doubt_merge(r[op->d + 1], (Word)1 << op->c);
   return NEXT;
 }
 
@@ -263,7 +266,7 @@ HANDLER(op_fence) {
 static Segment *locate_range(Thread *thread, const Op *op, int32_t pointer, Touch touch) {
   const Word *r = thread->r;
   if (settings.check)
-    doubt_use(thread, op, r[pointer + 1] ?: r[op->c + 1], "as an address or length");
+    doubt_use(thread, op, doubt_merge(r[pointer + 1], r[op->c + 1]), "as an address or length");
   Segment *segment =
       locate(thread, op, r[pointer], r[op->c], touch == TOUCH_READ ? "read" : "write");
   watch(thread, op, segment, r[pointer], r[op->c], touch, 0);

@@ -49,7 +49,7 @@ Word float_bits(double value, unsigned bits);
 
 /* memory.c. r[a] is the address, r[b] what is stored, and `place` the rest. */
 Handler *plain_load(unsigned size), *plain_store(unsigned size); /* NULL for an odd size */
-Handler op_load, op_store;   /* for any place, and for --check */
+Handler op_load, op_store;   /* for any place, and for --check; a load's c is its mark */
 Handler op_atomic;           /* c is an LLVMAtomicRMWBinOp */
 Handler op_compare_exchange; /* r[c] is expected; gives the old value */
 Handler op_fence;

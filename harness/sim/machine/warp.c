@@ -70,7 +70,8 @@ static void exchange(Warp *warp, Lanes lanes) {
     thread->r[thread->op->d] = source ? value_of(source) : absent;
     if (settings.check)
       thread->r[thread->op->d + 1] =
-          source ? source->r[source->op->a + 1] : doubt_absent_lane(thread, lane);
+          source ? doubt_pass_on(&warp->threads[lane], source->r[source->op->a + 1])
+                 : doubt_absent_lane(thread, lane);
   }
 }
 
