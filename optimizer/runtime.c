@@ -107,6 +107,9 @@ static const RuntimeFunction table[] = {
 
     {"malloc", OP_OTHER, MEMORY, NULL},
     {"free", OP_OTHER, MEMORY, NULL},
+    {"memcpy", OP_COPY_BYTES, ARGUMENTS, "pppi"},
+    {"memmove", OP_MOVE_BYTES, ARGUMENTS, "pppi"},
+    {"memset", OP_SET_BYTES, ARGUMENTS, "ppii"},
     {"memcmp", OP_OTHER, ARGUMENTS, NULL},
     {"printf", OP_OTHER, OUTPUT, NULL},
     {"vprintf", OP_OTHER, OUTPUT, NULL},

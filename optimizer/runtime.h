@@ -68,6 +68,9 @@ typedef enum {
   OP_SYNC_WARP,
   OP_CRITICAL,
   OP_END_CRITICAL,
+  OP_COPY_BYTES,
+  OP_MOVE_BYTES,
+  OP_SET_BYTES,
 
   /* Ours: see device/exports.h. */
   OP_TEAM,

@@ -44,7 +44,8 @@ void link_library(Program *program) {
   if (LLVMLinkModules2(program->module, g_steal_pointer(&program->library)))
     g_error("cannot link the device library");
   forget_analyses(program);
-  run_passes(program->module, "always-inline,globaldce");
+  /* The second round is for the functions that we passed to it. */
+  run_passes(program->module, "always-inline,always-inline,globaldce");
 }
 
 static Value declare(const Program *program, const char *name) {

@@ -47,7 +47,7 @@ void drop_wrapper(Value parallel_call);
 
 /* The size of an OP_ALLOC or alloca, or 0 if it is not a constant. */
 uint64_t size_of_variable(const Program *program, Value variable);
-unsigned alignment_of_variable(Value variable);
+unsigned alignment_of_variable(const Program *program, Value variable);
 /* Replaces an OP_ALLOC or alloca, and erases what ends its life. */
 void replace_variable(Program *program, Value variable, Value pointer);
 void move_to_stack(Program *program, Value allocation);

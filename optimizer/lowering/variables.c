@@ -4,8 +4,9 @@
 #include "optimizer/lowering/lowering.h"
 
 enum {
-  /* What the runtime guarantees, and Clang asks for unless a variable needs more. */
+  /* What the runtime guarantees, and the most that we give a type that needs more. */
   HEAP_ALIGNMENT = 16,
+  MAX_ALIGNMENT = 128,
   /* Left for LLVM's runtime, which takes under 3 KiB, and for broadcasts. */
   SHARED_RESERVE = 8192,
 };
@@ -20,24 +21,15 @@ uint64_t size_of_variable(const Program *program, Value variable) {
   return MAX(unit * LLVMConstIntGetZExtValue(count), 1);
 }
 
-/* Clang's call says 16 whatever the type needs, but its accesses tell. */
-static unsigned strictest_access(Value pointer) {
-  unsigned alignment = 1;
-  EACH_USER (user, pointer) {
-    if (address_of(user) == pointer)
-      alignment = MAX(alignment, LLVMGetAlignment(user));
-    else if (LLVMIsAGetElementPtrInst(user))
-      alignment = MAX(alignment, strictest_access(user));
-  }
-  return alignment;
-}
-
-unsigned alignment_of_variable(Value variable) {
+/* Clang's call says 16 whatever the type needs, but a type's size is a multiple of its alignment.
+ */
+unsigned alignment_of_variable(const Program *program, Value variable) {
   if (LLVMIsAAllocaInst(variable))
     return LLVMGetAlignment(variable);
   LLVMAttributeRef promised = attribute_of(variable, LLVMAttributeReturnIndex, "align");
-  unsigned alignment = promised ? (unsigned)LLVMGetEnumAttributeValue(promised) : HEAP_ALIGNMENT;
-  return MAX(alignment, strictest_access(variable));
+  uint64_t alignment = promised ? LLVMGetEnumAttributeValue(promised) : HEAP_ALIGNMENT;
+  uint64_t size = size_of_variable(program, variable);
+  return (unsigned)MAX(alignment, MIN(size & -size, MAX_ALIGNMENT));
 }
 
 static void erase_ends(Value pointer) {
@@ -96,9 +88,9 @@ void replace_variable(Program *program, Value variable, Value pointer) {
 void move_to_stack(Program *program, Value allocation) {
   Builder builder = before(program->builder, allocation);
   Type type = LLVMArrayType2(int_type(builder, 8), size_of_variable(program, allocation));
-  replace_variable(
-      program, allocation,
-      build_variable(builder, type, alignment_of_variable(allocation), name_of(allocation)));
+  replace_variable(program, allocation,
+                   build_variable(builder, type, alignment_of_variable(program, allocation),
+                                  name_of(allocation)));
 }
 
 void move_to_heap(Program *program, Value variable) {

@@ -33,6 +33,18 @@ void admit_synchronization(Value function) {
   }
 }
 
+/* For AMD, Clang leaves these as calls, and no library has them. */
+static void expand_block_move(Builder builder, Value call) {
+  Value to = argument_at(call, 0), from = argument_at(call, 1), size = argument_at(call, 2);
+  if (op_of(call) == OP_SET_BYTES)
+    LLVMBuildMemSet(builder, to, LLVMBuildIntCast2(builder, from, int_type(builder, 8), false, ""),
+                    size, 1);
+  else
+    (op_of(call) == OP_COPY_BYTES ? LLVMBuildMemCpy : LLVMBuildMemMove)(builder, to, 1, from, 1,
+                                                                        size);
+  replace_and_erase(call, to);
+}
+
 static void simplify_call(Program *program, Value call) {
   Op op = op_of(call);
   if (op == OP_PARALLEL) { /* the runtime ignores the thread's number */
@@ -42,6 +54,8 @@ static void simplify_call(Program *program, Value call) {
     before(program->builder, call);
     OWN(program, op == OP_CRITICAL ? OP_LOCK : OP_UNLOCK, argument_at(call, 2));
     LLVMInstructionEraseFromParent(call);
+  } else if (op == OP_COPY_BYTES || op == OP_MOVE_BYTES || op == OP_SET_BYTES) {
+    expand_block_move(before(program->builder, call), call);
   } else if (op == OP_NOTHING) {
     LLVMInstructionEraseFromParent(call);
   } else if (op == OP_INIT && LLVMGetLinkage(function_of(call)) == LLVMInternalLinkage) {

@@ -12,13 +12,28 @@ static bool is_whole_spmd_team(Program *program, Context context) {
          !(facts_of(program, context.kernel->function)->effects & EFFECT_SETTINGS);
 }
 
+/* In SPMD mode the runtime takes a region of one thread to be active. */
+static bool repair_active_level(Builder builder, Value function) {
+  g_autoptr(List) queries = calls_in(function, OP_GET_ACTIVE_LEVEL);
+  EACH_IN (Value, query, queries) {
+    Value one = int32(before(builder, query), 1);
+    Value size = call_named(builder, name_of_op(OP_GET_TEAM_SIZE), LLVMTypeOf(one), &one, 1);
+    replace_and_erase(query,
+                      LLVMBuildZExt(builder, LLVMBuildICmp(builder, LLVMIntSGT, size, one, ""),
+                                    LLVMTypeOf(query), ""));
+  }
+  return queries->len;
+}
+
 /* The runtime's dynamic schedules, and in SPMD mode its reductions, wait for the whole block. */
 static bool repair_function(Program *program, const Function *function) {
   Context context = function->context;
-  if (!context.levels || !(function->effects & EFFECT_STATE) ||
-      is_whole_spmd_team(program, context))
+  if (!context.levels || !(function->effects & EFFECT_STATE))
     return false;
-  bool changed = lower_dispatched_loops(program, function);
+  bool changed = repair_active_level(program->builder, function->value);
+  if (is_whole_spmd_team(program, context))
+    return changed;
+  changed |= lower_dispatched_loops(program, function);
   if (context.kernel && mode_of(context.kernel) == MODE_GENERIC)
     return changed;
   g_autoptr(List) reductions = calls_in(function->value, OP_RUNTIME_REDUCE);

@@ -62,7 +62,10 @@ static void branch_to_targets(Builder builder, Value call, const List *targets) 
   EACH_IN (Value, target, targets) {
     Block direct = append_block(function, ""), next = append_block(function, "");
     LLVMPositionBuilderAtEnd(builder, test);
-    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntEQ, pointer, target, ""), direct, next);
+    LLVMBuildCondBr(builder,
+                    LLVMBuildICmp(builder, LLVMIntEQ, pointer,
+                                  LLVMConstPointerCast(target, LLVMTypeOf(pointer)), ""),
+                    direct, next);
     LLVMPositionBuilderAtEnd(builder, direct);
     Value copy = LLVMInstructionClone(call);
     LLVMSetOperand(copy, LLVMGetNumOperands(copy) - 1, target);

@@ -130,7 +130,7 @@ static void share_variables(Program *program, const Function *function, uint64_t
   }
   EACH_IN (Value, variable, roles.must_share) {
     uint64_t size = size_of_variable(program, variable);
-    unsigned alignment = alignment_of_variable(variable);
+    unsigned alignment = alignment_of_variable(program, variable);
     if (function->recursive || size + alignment > *room) {
       move_to_heap(program, variable);
     } else {

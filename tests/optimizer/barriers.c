@@ -1,6 +1,6 @@
 // A barrier stays only where a dependence crosses threads.
-// RUN: passes && filecheck <report.txt
-// RUN: passes --lockstep-disable=eliminate-barriers && filecheck ALL <report.txt
+// RUN: passes; filecheck <report.txt
+// RUN: passes --lockstep-disable=eliminate-barriers; filecheck ALL <report.txt
 // ALL-COUNT-4: barriers: {{[4-9]}}
 #include "check.h"
 

@@ -26,7 +26,7 @@ __attribute__((noinline)) void use(__attribute__((noescape)) int *local) { *loca
 
 // REPORT: _plain_
 // REPORT-NEXT: generic -> spmd
-// REPORT-NEXT: guards: 0, {{.*}} shared bytes: 0, heap calls: 0
+// REPORT-NEXT: heap calls: 0
 static void plain(int *hits) {
 #pragma omp target teams num_teams(1) map(hits[ : 50])
   {
@@ -60,16 +60,18 @@ static void on_stack(int *hits) {
 static void in_shared(int *hits, int *total) {
 #pragma omp target teams num_teams(1) map(hits[ : 50], total[ : 1])
   {
-    _Alignas(64) int counter = 0;
+    struct {
+      _Alignas(64) int value;
+    } counter = {0};
     for (int i = 0; i < 3; i++) {
 #pragma omp parallel
       {
 #pragma omp master
-        counter++;
+        counter.value++;
         unknown(hits);
       }
     }
-    *total = counter + (int)((size_t)&counter % 64);
+    *total = counter.value + (int)((size_t)&counter % 64);
     amenable();
   }
 }

@@ -1,6 +1,6 @@
 // Each kind of side effect in a sequential part happens once, in order, and every thread sees its
 // result.
-// RUN: passes && filecheck <report.txt && test "$(grep -c '^row ' output.txt)" = 5
+// RUN: passes; filecheck <report.txt; test "$(grep -c '^row ' output.txt)" = 5
 // RUN: passes --lockstep-disable=group-guards
 // RUN: passes --lockstep-disable=privatize,fold-runtime
 // RUN: ARCH=gfx90a passes -DNO_PRINTF

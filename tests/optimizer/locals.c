@@ -1,7 +1,8 @@
 // Where locals end up, and what the report says of those that stay on the heap.
-// RUN: passes && filecheck <report.txt
-// RUN: passes --lockstep-disable=privatize && filecheck SHARED <report.txt
-// RUN: passes --lockstep-disable=heap-to-stack,privatize,heap-to-shared && filecheck OFF <report.txt
+// RUN: passes; filecheck <report.txt
+// RUN: ARCH=gfx90a passes -DVARIABLE_LENGTH; filecheck AMD <report.txt
+// RUN: passes --lockstep-disable=privatize; filecheck SHARED <report.txt
+// RUN: passes --lockstep-disable=heap-to-stack,privatize,heap-to-shared; filecheck OFF <report.txt
 #include "check.h"
 
 enum { ROWS = 3, N = 100, LARGE = 7000 };
@@ -62,17 +63,20 @@ static void one_slot(int *error) {
 
 // CHECK: _on_the_heap_
 // CHECK-NEXT: generic -> spmd, no runtime
-// CHECK-NEXT: heap calls: 3
+// CHECK-NEXT: heap calls: 2
 // CHECK-DAG: LS203: {{.*}}the variable 'second'
-// CHECK-DAG: LS202: {{.*}}the variable 'varying'
 // CHECK-DAG: LS204: {{.*}}the variable 'frame'
+// AMD: LS202: {{.*}}the variable 'varying'
 static void on_the_heap(int *error, int length) {
 #pragma omp target teams distribute map(error[ : ROWS])
   for (int r = 0; r < ROWS; r++) {
-    int first[LARGE], second[LARGE + 1], varying[length];
+    int first[LARGE], second[LARGE + 1];
+#ifdef VARIABLE_LENGTH /* which Clang allows only for AMD */
+    int varying[length];
+    FILL_AND_SUM(varying, length, error[r]);
+#endif
     FILL_AND_SUM(first, LARGE, error[r]);
     FILL_AND_SUM(second, LARGE + 1, error[r]);
-    FILL_AND_SUM(varying, length, error[r]);
     error[r] += first[5] - second[5];
     descend(r, 2, &error[r]);
   }

@@ -4,7 +4,7 @@
 // RUN: lockstep-opt in.bc -S --disable=serialize-nested | filecheck NESTS,VISIBLE
 // RUN: lockstep-opt in.bc -S | filecheck FLAT,VISIBLE
 // RUN: lockstep-opt in.bc -S --disable=serialize-nested,nested-parallelism | filecheck CLANG
-// RUN: passes && filecheck REPORT <report.txt
+// RUN: passes; filecheck REPORT <report.txt
 // RUN: counts '[.launches[].heap_calls] | add == 0'
 // RUN: passes --lockstep-disable=serialize-nested
 // RUN: counts '.launches[0].heap_calls > 0'

@@ -1,10 +1,10 @@
 // One helper serves sequential and parallel code, generic and SPMD kernels, by name and through a
 // pointer. Under -g and -O0 the outcome is the same.
-// RUN: passes && filecheck <report.txt
-// RUN: passes -g --lockstep-device-ir=final.bc && filecheck <report.txt
+// RUN: passes; filecheck <report.txt
+// RUN: passes -g --lockstep-device-ir=final.bc; filecheck <report.txt
 // RUN: "$LLVM/bin/llvm-dis" final.bc -o - | grep 'DISubprogram(name: "add_level"'
-// RUN: passes -O0 -g && filecheck <report.txt
-// RUN: passes --lockstep-disable=specialize && filecheck SHARED <report.txt
+// RUN: passes -O0 -g; filecheck <report.txt
+// RUN: passes --lockstep-disable=specialize; filecheck SHARED <report.txt
 // RUN: device_ir | lockstep-opt - -S -o out.ll --report | filecheck PART
 // RUN: filecheck ONCE <out.ll
 // CHECK-COUNT-3: -> spmd, no runtime

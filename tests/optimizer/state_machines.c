@@ -3,7 +3,7 @@
 // RUN:   device_ir >in.bc
 // RUN:   lockstep-opt in.bc -S --disable=spmdize -o out.ll
 // RUN:   test "$(grep -c '_kernel_environment = .* { i8 0, i8 ., i8 1,' out.ll)" = 8
-// RUN:   awk '/^define .*_main_l[0-9]+\(/ { k = 1; m = d = i = 0 } /call .*@__kmpc_kernel_parallel/ { m++ } /call void @.*_wrapper/ { d++ } /call void %/ { i++ } k && /^}/ { print m, d, i; k = 0 }' out.ll | filecheck
+// RUN:   awk '/^define .*_main_l[0-9]+\(/ { k = 1; m = d = i = 0 } /call .*@__kmpc_kernel_parallel/ { m++ } /call void @[^(]*_wrapper/ { d++ } /call void %/ { i++ } k && /^}/ { print m, d, i; k = 0 }' out.ll | filecheck
 // RUN:   test "$(lockstep-opt in.bc -S --disable=spmdize,state-machine | grep -c '_kernel_environment = .* { i8 1, i8 ., i8 1,')" = 8
 // RUN:   lockstep-opt in.bc -o out.bc --report | filecheck REPORT
 // RUN:   passes -DCALLEES --lockstep-disable=spmdize
