@@ -7,17 +7,20 @@ struct Summary {
   float least, greatest;
 };
 
-INLINE Summary block_summary(Summary s) {
-  return {block_reduce<256>(s.sum, Sum()), block_reduce<256>(s.least, Least()),
-          block_reduce<256>(s.greatest, Greatest())};
+INLINE Summary exchange(Summary s, int distance) {
+  return {exchange(s.sum, distance), exchange(s.least, distance), exchange(s.greatest, distance)};
+}
+
+INLINE Summary merge(Summary a, Summary b) {
+  return {a.sum + b.sum, fminf(a.least, b.least), fmaxf(a.greatest, b.greatest)};
 }
 
 TWIN extrema(int n, const float *__restrict__ field, Summary *partial, unsigned *finished) {
   const Summary empty = {0, INFINITY, -INFINITY};
   Summary s = empty;
   for (int i = grid_thread(); i < n; i += grid_threads())
-    s = {s.sum + field[i], fminf(s.least, field[i]), fmaxf(s.greatest, field[i])};
-  s = block_summary(s);
+    s = merge(s, {field[i], field[i], field[i]});
+  s = block_reduce<256>(s, merge);
 
   __shared__ bool last;
   if (threadIdx.x == 0) {
@@ -30,11 +33,9 @@ TWIN extrema(int n, const float *__restrict__ field, Summary *partial, unsigned 
   if (!last)
     return;
   s = empty;
-  for (unsigned block = threadIdx.x; block < gridDim.x; block += 256) {
-    Summary p = partial[block];
-    s = {s.sum + p.sum, fminf(s.least, p.least), fmaxf(s.greatest, p.greatest)};
-  }
-  s = block_summary(s);
+  for (unsigned block = threadIdx.x; block < gridDim.x; block += 256)
+    s = merge(s, partial[block]);
+  s = block_reduce<256>(s, merge);
   if (threadIdx.x == 0)
     partial[0] = s;
 }

@@ -45,8 +45,8 @@ KERNEL(.small = 200, .large = 1 << 16) {
   float *amount = INPUT(float, stages), *image = OUTPUT(float, size *n);
   while (measuring(2 * size * n * sizeof(float)))
     if (twin())
-      LAUNCH("filters", rows, 128, &n, &stages, on_device(chain), on_device(amount),
-             on_device(image));
+      LAUNCH("filters", blocks_for(rows, 4), 128, &rows, &n, &stages, on_device(chain),
+             on_device(amount), on_device(image));
     else
       apply(rows, n, stages, chain, amount, image);
   for (int row = 0; row < rows; row++)

@@ -32,7 +32,7 @@ static void histogram(int n, int teams, const uint8_t *bytes, unsigned *counts) 
   }
 }
 
-KERNEL(.small = 1 << 18, .large = 1 << 28) {
+KERNEL(.small = 1 << 18, .large = 1 << 29) {
   int n = (int)size, teams = n < 1 << 21 ? (int)blocks_for(n, 8 * THREADS) : 1024;
   uint8_t *bytes = INPUT(uint8_t, n);
   for (int i = 0; i < n; i++)

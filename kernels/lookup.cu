@@ -8,9 +8,9 @@ struct Point {
 };
 
 INLINE const Point *point_below(const Point *grid, int points, double energy) {
-  unsigned low = 0, high = points - 1;
+  int low = 0, high = points - 1;
   while (high - low > 1) {
-    unsigned middle = (low + high) / 2;
+    int middle = (low + high) >> 1;
     if (grid[middle].energy > energy)
       high = middle;
     else

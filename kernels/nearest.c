@@ -44,7 +44,7 @@ static Point *random_points(int n) {
   return points;
 }
 
-KERNEL(.small = 160, .large = 1 << 18) {
+KERNEL(.small = 160, .large = 1 << 19) {
   int n = (int)size, count = (int)at_run_time(1000), *nearest = OUTPUT(int, n);
   Point *queries = random_points(n), *sites = random_points(count);
   while (measuring(0))

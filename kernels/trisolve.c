@@ -17,7 +17,7 @@ static void solve(int systems, int n, const double *matrices, double *sides) {
   }
 }
 
-KERNEL(.small = 128, .large = 1 << 16) {
+KERNEL(.small = 128, .large = 1 << 17) {
   int systems = (int)size, n = (int)at_run_time(24);
   long unknowns = size * n;
   double *matrices = INPUT(double, n *unknowns), *sides = OUTPUT(double, unknowns);

@@ -17,18 +17,20 @@ INLINE int grid_warp() { return unsigned(grid_thread()) / WARP; }
 struct Sum {
   template <class T> __device__ T operator()(T a, T b) const { return a + b; }
 };
-struct Least {
-  __device__ float operator()(float a, float b) const { return fminf(a, b); }
-};
 struct Greatest {
   __device__ float operator()(float a, float b) const { return fmaxf(a, b); }
 };
+
+/* A twin overloads this for a struct that it reduces. */
+template <class T> INLINE T exchange(T value, int distance) {
+  return __shfl_xor_sync(ALL_LANES, value, distance);
+}
 
 /* Every lane gets the result of its group of `width` lanes. */
 template <int width = WARP, class T, class Combine> INLINE T warp_reduce(T value, Combine combine) {
 #pragma unroll
   for (int distance = width / 2; distance > 0; distance /= 2)
-    value = combine(value, __shfl_xor_sync(ALL_LANES, value, distance));
+    value = combine(value, exchange(value, distance));
   return value;
 }
 

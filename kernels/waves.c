@@ -20,15 +20,14 @@ static void advance(int strings, int n, int steps, const float *drive, float *he
   }
 }
 
-KERNEL(.small = 128, .large = 1 << 16) {
+KERNEL(.small = 128, .large = 1 << 17) {
   int strings = (int)size, n = (int)at_run_time(250), steps = (int)at_run_time(6);
   float *drive = INPUT(float, steps), *record = OUTPUT(float, size *steps);
   float *u = OUTPUT(float, size *n), *v = OUTPUT(float, size *n);
   while (measuring(4 * size * n * sizeof(float)))
     if (twin())
-      twin_launch(
-          "waves", (Extent){.x = (unsigned)strings}, (Extent){.x = (unsigned)n}, 0,
-          (void *[]){&steps, on_device(drive), on_device(u), on_device(v), on_device(record)});
+      LAUNCH("waves", blocks_for(strings, 4), 128, &strings, &n, &steps, on_device(drive),
+             on_device(u), on_device(v), on_device(record));
     else
       advance(strings, n, steps, drive, u, v, record);
   for (int s = 0; s < strings; s++, u += n, v += n)

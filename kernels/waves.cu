@@ -1,26 +1,46 @@
-/* The twin of waves.c: a block a string of up to 1,024 points, and a thread a point. A point stays
-   in registers, and its neighbours see it through shared memory. */
+/* The twin of waves.c: a warp a string of up to 256 points. They stay in registers, dealt to the
+   lanes in turn, and neighbours come by shuffles. */
 #include "twin.h"
 
-TWIN waves(int steps, const float *__restrict__ drive, float *__restrict__ height,
-           float *__restrict__ speed, float *__restrict__ record) {
-  __shared__ float shown[1024];
-  int n = blockDim.x, i = threadIdx.x;
-  long point = (long)blockIdx.x * n + i;
-  float u = height[point], v = speed[point];
-  for (int step = 0; step < steps; step++) {
-    if (i == 0)
-      u = drive[step];
-    shown[i] = u;
-    __syncthreads();
-    if (i > 0 && i < n - 1) {
-      v += 0.25f * (shown[i - 1] - 2 * u + shown[i + 1]);
-      u += v;
+constexpr int ROUNDS = 8;
+
+TWIN waves(int strings, int n, int steps, const float *__restrict__ drive,
+           float *__restrict__ height, float *__restrict__ speed, float *__restrict__ record) {
+  int s = grid_warp();
+  if (s >= strings)
+    return;
+  height += (long)s * n + lane();
+  speed += (long)s * n + lane();
+  float u[ROUNDS + 1] = {0}, v[ROUNDS] = {0};
+#pragma unroll
+  for (int k = 0; k < ROUNDS; k++)
+    if (k * WARP + lane() < n) {
+      u[k] = height[k * WARP];
+      v[k] = speed[k * WARP];
     }
-    if (i == n / 2)
-      record[(long)blockIdx.x * steps + step] = u;
-    __syncthreads();
+  for (int step = 0; step < steps; step++) {
+    if (lane() == 0)
+      u[0] = drive[step];
+    float before = 0, middle = 0;
+#pragma unroll
+    for (int k = 0; k < ROUNDS; k++) {
+      int i = k * WARP + lane();
+      float left = __shfl_sync(ALL_LANES, lane() == WARP - 1 ? before : u[k], (lane() + 31) % WARP);
+      float right = __shfl_sync(ALL_LANES, lane() == 0 ? u[k + 1] : u[k], (lane() + 1) % WARP);
+      before = u[k];
+      if (i > 0 && i < n - 1) {
+        v[k] += 0.25f * (left - 2 * u[k] + right);
+        u[k] += v[k];
+      }
+      middle = i == n / 2 ? u[k] : middle;
+    }
+    if (lane() == n / 2 % WARP)
+      record[(long)s * steps + step] = middle;
   }
-  height[point] = u;
-  speed[point] = v;
+#pragma unroll
+  for (int k = 0; k < ROUNDS; k++)
+    if (k * WARP + lane() < n) {
+      height[k * WARP] = u[k];
+      speed[k * WARP] = v[k];
+    }
 }
