@@ -76,8 +76,21 @@ static int reduction(void) {
   return sum != 70L * MANY_TEAMS * (70 * MANY_TEAMS - 1) / 2;
 }
 
+/* Memory that the host shares, from a region that the host does not wait for. */
+static int managed_memory(void) {
+  int *cell = omp_alloc(sizeof *cell, llvm_omp_target_shared_mem_alloc);
+  *cell = 20;
+#pragma omp target is_device_ptr(cell) nowait
+  *cell += 22;
+#pragma omp taskwait
+  int wrong = *cell != 42;
+  omp_free(cell, llvm_omp_target_shared_mem_alloc);
+  return wrong;
+}
+
 int main(void) {
-  int wrong = dynamic_schedule() | worker_barrier() << 1 | nesting() << 2 | reduction() << 3;
+  int wrong = dynamic_schedule() | worker_barrier() << 1 | nesting() << 2 | reduction() << 3 |
+              managed_memory() << 4;
   printf("wrong: %d\n", wrong);
   return wrong;
 }
