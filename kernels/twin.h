@@ -2,6 +2,12 @@
    one-dimensional, and hold whole warps. */
 #pragma once
 
+/* By default Clang leaves a * b + c for the back end to fuse, and the simulator would count two
+   instructions where it counts one in the OpenMP code. */
+#ifdef __clang__
+#pragma clang fp contract(on)
+#endif
+
 #define TWIN extern "C" __global__ void
 #define INLINE static __device__ __forceinline__
 

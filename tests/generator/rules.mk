@@ -34,3 +34,5 @@ sanitize:
 # UBSan alone.
 $(OBJ)/harness/sim/%.o: FILE_FLAGS += -fno-sanitize=address
 $(LIB)/%.so $(LIB)/%.so.1: LDFLAGS += -fno-sanitize=address
+
+$(OBJ)/tests/generator/found/%: FILE_FLAGS += -Itests/generator
