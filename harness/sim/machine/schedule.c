@@ -212,6 +212,10 @@ static const char *describe_wait(const Thread *thread) {
   return thread->spinning ? "spins on memory that does not change" : "is running";
 }
 
+static bool wait_alike(const Thread *a, const Thread *b) {
+  return !compare_places(a, b) && g_str_equal(describe_wait(a), describe_wait(b));
+}
+
 void report_deadlock(const Block *block) {
   enum { GROUPS_SHOWN = 8 };
   GString *text = g_string_new("deadlock");
@@ -224,7 +228,7 @@ void report_deadlock(const Block *block) {
     const Thread *thread = &block->threads[i];
     unsigned others = 0;
     for (unsigned j = i + 1; j < launch.thread_count; j++)
-      if (!shown[j] && (shown[j] = !compare_places(thread, &block->threads[j])))
+      if (!shown[j] && (shown[j] = wait_alike(thread, &block->threads[j])))
         others++;
     g_string_append_printf(text, "\n  %s %s", describe_thread(thread, thread->op),
                            describe_wait(thread));
