@@ -85,6 +85,11 @@ static void record(Verdict *verdict, Outcome outcome, const char *disabled, cons
     verdict->outcome = outcome;
 }
 
+/* What a command printed from its first error on, past any notes and warnings. */
+static const char *complaint(const Run *failed) {
+  return strstr(failed->err, "error") ?: failed->err;
+}
+
 static Outcome outcome_of_stop(const Run *stopped) {
   switch (stopped->status) {
   case STATUS_RACE:
@@ -120,7 +125,7 @@ static unsigned simulate(const Trial *t, unsigned first, bool check, const char 
   if (next == t->count && result.status == 0)
     return next;
   next = MIN(next, t->count - 1);
-  record(&t->verdicts[next], outcome_of_stop(&result), disabled, result.err);
+  record(&t->verdicts[next], outcome_of_stop(&result), disabled, complaint(&result));
   return next + 1;
 }
 
@@ -152,7 +157,7 @@ static bool build(const Trial *t, const char *disabled, const char *const *argum
   g_auto(GStrv) command = g_strv_builder_end(builder);
   g_auto(Run) result = run(t->folder, (const char *const *)command, setup->flags);
   if (result.status != 0)
-    record(t->unbuilt, BUILD_ERROR, disabled, strstr(result.err, "error") ?: result.err);
+    record(t->unbuilt, BUILD_ERROR, disabled, complaint(&result));
   return result.status == 0;
 }
 
