@@ -174,8 +174,10 @@ void add_phases(Scope *s, unsigned length, bool orphaned) {
 }
 
 /* Returns the bound on the team's size, or 0. */
-static int add_fork_clauses(const Scope *s, const Construct *c) {
-  Generator *g = s->g;
+static int add_fork_clauses(const Scope *outer, const Construct *c) {
+  Generator *g = outer->g;
+  /* Each team evaluates these, while other teams may be in the body already. */
+  Scope readable = c->powers & ACROSS_TEAMS ? stable_scope(outer) : *outer, *s = &readable;
   if (one_in(g, 7))
     add_clause(c, s->on_host ? text(g, "if(parallel : %s)", amount(s, (int)below(g, 2)))
                              : expand(s, "if(parallel : @ % 3)"));
