@@ -105,7 +105,7 @@ static const RuntimeFunction table[] = {
     {"omp_get_wtick", OP_OTHER, 0, NULL},
     {"omp_get_wtime", OP_OTHER, MEMORY | HARDWARE, NULL},
 
-    {"malloc", OP_OTHER, MEMORY, NULL},
+    {"malloc", OP_OTHER, MEMORY | EFFECT_HEAP, NULL},
     {"free", OP_OTHER, MEMORY, NULL},
     {"memcpy", OP_COPY_BYTES, ARGUMENTS, "pppi"},
     {"memmove", OP_MOVE_BYTES, ARGUMENTS, "pppi"},

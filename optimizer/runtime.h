@@ -14,7 +14,7 @@ typedef enum {
   EFFECT_CONTEXT = 1 << 5,    /* means different things outside, inside and nested in a region */
   EFFECT_LEVEL = 1 << 6,      /* tells one depth of nesting from another */
   EFFECT_STATE = 1 << 7,      /* needs what __kmpc_target_init sets up */
-  EFFECT_HEAP = 1 << 8,       /* __kmpc_alloc_shared */
+  EFFECT_HEAP = 1 << 8,       /* __kmpc_alloc_shared or malloc */
   EFFECT_REGION = 1 << 9,     /* may open a parallel region */
   EFFECT_TEAM = 1 << 10,      /* outside a region in SPMD mode, all threads have to call it */
   EFFECT_MEETS = 1 << 11,     /* inside a region, waits for the region's other threads */

@@ -98,11 +98,15 @@ typedef struct {
   Value variable;
   Footprint *footprint;
   Set *seen[MAX_DEPTH + 1];
+  List *pending[MAX_DEPTH + 1];
   List *calls; /* by which the address leaves the variable's function */
   bool written_elsewhere;
 } Walk;
 
-static void follow(Walk *walk, Value value, unsigned depth);
+static void follow(Walk *walk, Value value, unsigned depth) {
+  if (set_add(walk->seen[depth], value))
+    list_add(walk->pending[depth], value);
+}
 
 static void escape(Walk *walk, Value at) {
   if (!walk->footprint->escape)
@@ -235,12 +239,18 @@ static void follow_user(Walk *walk, Value user, Value value, unsigned depth) {
   }
 }
 
-static void follow(Walk *walk, Value value, unsigned depth) {
-  if (!set_add(walk->seen[depth], value))
-    return;
-  EACH_USER (user, value) {
-    follow_user(walk, user, value, depth);
+static bool follow_next(Walk *walk) {
+  for (unsigned depth = 0; depth <= MAX_DEPTH; depth++) {
+    List *pending = walk->pending[depth];
+    if (!pending->len)
+      continue;
+    Value value = g_ptr_array_steal_index(pending, pending->len - 1);
+    EACH_USER (user, value) {
+      follow_user(walk, user, value, depth);
+    }
+    return true;
   }
+  return false;
 }
 
 Footprint footprint_of(Program *program, Value variable) {
@@ -248,12 +258,14 @@ Footprint footprint_of(Program *program, Value variable) {
   g_autoptr(List) calls = list_new();
   Walk walk = {program, variable, &footprint, .calls = calls};
   for (unsigned depth = 0; depth <= MAX_DEPTH; depth++)
-    walk.seen[depth] = set_new();
+    walk.seen[depth] = set_new(), walk.pending[depth] = list_new();
   follow(&walk, variable, 0);
+  while (follow_next(&walk)) {
+  }
   g_ptr_array_extend(walk.written_elsewhere ? footprint.writes : footprint.reads, calls, NULL,
                      NULL);
   for (unsigned depth = 0; depth <= MAX_DEPTH; depth++)
-    g_hash_table_unref(walk.seen[depth]);
+    g_hash_table_unref(walk.seen[depth]), g_ptr_array_unref(walk.pending[depth]);
   return footprint;
 }
 

@@ -52,7 +52,7 @@ void NAME(dispatch_start)(Shape shape, void *state, INDEX *counter, uint32_t thr
   bool from_counter = kind == DISPATCH_DYNAMIC && threads > 1 && last >= threads;
   *(NAME(Dispatch) *)state =
       (NAME(Dispatch)){lower, upper, chunk, thread, last, false, from_counter};
-  if (from_counter || kind == DISPATCH_ORDERED)
+  if (from_counter || (kind == DISPATCH_ORDERED && threads > 1))
     sync_region(shape, threads);
   if (from_counter) {
     if (thread == 0)

@@ -12,14 +12,27 @@ typedef struct {
   SHARED uint32_t *exchange;
 } Reduction;
 
-#define EACH_WORD(i, r) for (uint32_t i = 0; (i) < (r).words; (i)++)
+/* Inlining with a constant size leaves no loop for a small value, which spares -O3 most of its
+ * work. */
+#define FOR_WORD(index, statement)                                                                 \
+  if ((index) < r.words) {                                                                         \
+    const uint32_t i = (index);                                                                    \
+    statement;                                                                                     \
+  }
+#define FOR_EACH_WORD(statement)                                                                   \
+  do {                                                                                             \
+    FOR_WORD(0, statement)                                                                         \
+    FOR_WORD(1, statement)                                                                         \
+    FOR_WORD(2, statement)                                                                         \
+    FOR_WORD(3, statement) if (r.words > 4) for (uint32_t i = 4; i < r.words; i++) statement;      \
+  } while (0)
 
 INLINE void take_from_lane(Reduction r, Lanes lanes, uint32_t *to, uint32_t lane) {
-  EACH_WORD(i, r) { to[i] = read_lane(r.shape, lanes, r.value[i], lane); }
+  FOR_EACH_WORD(to[i] = read_lane(r.shape, lanes, r.value[i], lane));
 }
 
 INLINE void combine_with_partner(Reduction r, Lanes lanes, uint32_t bit) {
-  EACH_WORD(i, r) { r.other[i] = read_partner(r.shape, lanes, r.value[i], bit); }
+  FOR_EACH_WORD(r.other[i] = read_partner(r.shape, lanes, r.value[i], bit));
   r.combine(r.value, r.other);
 }
 
@@ -68,7 +81,7 @@ INLINE void combine_slots(Reduction r, uint32_t threads, bool is_symmetric) {
   if (__builtin_expect((threads & (threads - 1)) == 0, 1)) {
     Lanes all = {0, warp_size(r.shape)};
     uint32_t own = block_thread() & (warps - 1), bit = warps / 2;
-    EACH_WORD(i, r) { r.value[i] = r.exchange[own * r.words + i]; }
+    FOR_EACH_WORD(r.value[i] = r.exchange[own * r.words + i]);
 #pragma nounroll
     do
       combine_with_partner(r, all, bit);
@@ -77,10 +90,10 @@ INLINE void combine_slots(Reduction r, uint32_t threads, bool is_symmetric) {
       take_from_lane(r, all, r.value, 0);
     return;
   }
-  EACH_WORD(i, r) { r.value[i] = r.exchange[i]; }
+  FOR_EACH_WORD(r.value[i] = r.exchange[i]);
 #pragma nounroll
   for (uint32_t from = 1; from < warps; from++) {
-    EACH_WORD(i, r) { r.other[i] = r.exchange[from * r.words + i]; }
+    FOR_EACH_WORD(r.other[i] = r.exchange[from * r.words + i]);
     r.combine(r.value, r.other);
   }
 }
@@ -94,10 +107,10 @@ INLINE void combine_in_turns(Reduction r, uint32_t threads) {
     if (lane_number(r.shape) != 0 || warp != turn)
       continue;
     if (turn > 0) {
-      EACH_WORD(i, r) { r.other[i] = r.exchange[i]; }
+      FOR_EACH_WORD(r.other[i] = r.exchange[i]);
       r.combine(r.value, r.other);
     }
-    EACH_WORD(i, r) { r.exchange[i] = r.value[i]; }
+    FOR_EACH_WORD(r.exchange[i] = r.value[i]);
   }
 }
 
@@ -109,13 +122,13 @@ INLINE void combine_warps(Reduction r, uint32_t threads, uint32_t options) {
     combine_in_turns(r, threads);
     sync_region(r.shape, threads);
     if (everyone || block_thread() == 0)
-      EACH_WORD(i, r) { r.value[i] = r.exchange[i]; }
+      FOR_EACH_WORD(r.value[i] = r.exchange[i]);
     return;
   }
   if (!(options & REDUCE_EXCHANGE_IS_FREE))
     sync_region(r.shape, threads);
   if (lane_number(r.shape) == 0)
-    EACH_WORD(i, r) { r.exchange[warp * r.words + i] = r.value[i]; }
+    FOR_EACH_WORD(r.exchange[warp * r.words + i] = r.value[i]);
   sync_region(r.shape, threads);
   if (everyone || warp == 0)
     combine_slots(r, threads, !everyone || options & REDUCE_IS_SYMMETRIC);
@@ -152,22 +165,22 @@ int32_t __lockstep_reduce(Shape shape, uint32_t *value, uint32_t *other, uint32_
 /* What libomptarget allocates and zeroes for each launch of a kernel with a teams reduction. */
 typedef struct {
   uint32_t finished, unused;
-  volatile uint32_t *slots;
+  uint32_t *slots;
 } LaunchEnvironment;
 
 /* Leaves a block's value in its slot. Blocks beyond the slots wait for the round before theirs, and
    add to what is there. Returns whether this block is the last to finish. */
 INLINE bool deposit(Reduction r, LaunchEnvironment *launch, uint32_t slots) {
-  uint32_t slot = block_number();
+  uint32_t slot = block_number(), *values = launch->slots;
   if (slot >= slots) {
     slot %= slots;
     while (__atomic_load_n(&launch->finished, __ATOMIC_RELAXED) < block_number() - slot) {
     }
     fence_device();
-    EACH_WORD(i, r) { r.other[i] = launch->slots[slot * r.words + i]; }
+    FOR_EACH_WORD(r.other[i] = values[slot * r.words + i]);
     r.combine(r.value, r.other);
   }
-  EACH_WORD(i, r) { launch->slots[slot * r.words + i] = r.value[i]; }
+  FOR_EACH_WORD(values[slot * r.words + i] = r.value[i]);
   fence_device();
   return __atomic_add_fetch(&launch->finished, 1, __ATOMIC_RELAXED) == block_count();
 }
@@ -180,14 +193,13 @@ INLINE bool combine_blocks(Reduction r, LaunchEnvironment *launch, uint32_t slot
     return false;
   fence_device();
   sync_lanes(lanes);
-  uint32_t filled = min32(block_count(), slots);
+  uint32_t filled = min32(block_count(), slots), *values = launch->slots;
   if (lane >= filled)
     return false;
   lanes.count = min32(lanes.count, filled);
-  EACH_WORD(i, r) { r.value[i] = launch->slots[lane * r.words + i]; }
-#pragma nounroll
+  FOR_EACH_WORD(r.value[i] = values[lane * r.words + i]);
   for (uint32_t slot = lane + lanes.count; slot < filled; slot += lanes.count) {
-    EACH_WORD(i, r) { r.other[i] = launch->slots[slot * r.words + i]; }
+    FOR_EACH_WORD(r.other[i] = values[slot * r.words + i]);
     r.combine(r.value, r.other);
   }
   combine_tree(r, lanes, 1);
@@ -222,9 +234,9 @@ int32_t __lockstep_reduce_teams(Shape shape, uint32_t *value, uint32_t *other, u
   sync_block();
   if (block_thread() == 0) {
     block_is_last = last;
-    EACH_WORD(i, r) { exchange[i] = value[i]; }
+    FOR_EACH_WORD(exchange[i] = value[i]);
   }
   sync_block();
-  EACH_WORD(i, r) { value[i] = exchange[i]; }
+  FOR_EACH_WORD(value[i] = exchange[i]);
   return block_is_last;
 }

@@ -10,7 +10,7 @@ $(OBJ)/optimizer/device/%.bc: $(DEVICE_SOURCES) $(wildcard optimizer/device/*.h 
 	@echo "  BC    $@"
 	@printf '#include "%s"\n' $(DEVICE_SOURCES) | $(CLANG) $(DEVICE_FLAGS) $(DEVICE_FLAGS_$*) \
 	  $(WARNINGS) -Wno-unknown-cuda-version -O2 -Xclang -disable-llvm-passes -emit-llvm -x c -c - -o $@.raw
-	@$(LLVM)/bin/opt -passes='always-inline,function(sroa,lower-expect,early-cse,simplifycfg),globaldce' \
+	@$(LLVM)/bin/opt -passes='always-inline,function(sroa,lower-expect,early-cse,simplifycfg,instsimplify,adce),globaldce' \
 	  $@.raw -o $@
 
 $(OBJ)/optimizer/lowering/library.o: $(OBJ)/optimizer/device/nvptx.bc $(OBJ)/optimizer/device/amdgcn.bc

@@ -79,7 +79,7 @@ INLINE void sync_some(Shape shape, uint32_t threads) {
 
 /* The barrier of a parallel region of `threads` threads. */
 INLINE void sync_region(Shape shape, uint32_t threads) {
-  if (shape & SHAPE_SPMD && threads == team_size(shape))
+  if (shape & SHAPE_SPMD && (shape & SHAPE_WHOLE_TEAM || threads == team_size(shape)))
     sync_team(shape);
   else if (threads == 1)
     return;

@@ -12,11 +12,12 @@ enum {
   MAX_BLOCKS =
       1 << 22, /* beyond this, starting a block costs more than another trip round a loop */
   USUAL_THREADS = 256,
+  STOCK_THREADS = 128, /* in a team, as LLVM launches it */
   /* In instructions of one thread: finding its place in the launch; its share of a teams reduction;
      and what it could run in the few microseconds that any launch takes. */
   START_COST = 25,
   REDUCTION_COST = 100,
-  LAUNCH_COST = 600,
+  LAUNCH_COST = 1000,
   UNKNOWN_LENGTH = 2048, /* of a loop: taken to be long, since that mistake costs less */
   MAX_RAGGED_LENGTH = 1 << 16,
   ELEMENT_BYTES = 8,
@@ -121,12 +122,12 @@ static double chain_of(const Plan *plan, const Loops *loops, uint32_t threads) {
 }
 
 static double time_of(const Plan *plan, const Loops *loops, uint64_t teams, uint32_t threads) {
-  return LAUNCH_COST +
-         chain_of(plan, loops, threads) * MAX((double)teams * threads / RESIDENT_THREADS, 1);
+  return chain_of(plan, loops, threads) * MAX((double)teams * threads / RESIDENT_THREADS, 1);
 }
 
-/* The narrowest team that is nearly as quick as the quickest. Less than a warp has to save a good
-   part of the work, since it reads memory in smaller pieces. */
+/* The narrowest team whose launch is nearly as quick as the quickest, and which never takes twice
+   as long as a team of LLVM's size would. Less than a warp has to save a good part of the work,
+   since it reads memory in smaller pieces. */
 static uint32_t team_threads(const Plan *plan, const Loops *loops, uint64_t teams, uint32_t most) {
   static const double tolerance = 1.5, worthwhile = 0.85;
   uint32_t fewest = 1;
@@ -140,8 +141,10 @@ static uint32_t team_threads(const Plan *plan, const Loops *loops, uint64_t team
   double best = time_of(plan, loops, teams, fewest);
   for (uint32_t threads = fewest; threads <= most; threads *= 2)
     best = MIN(best, time_of(plan, loops, teams, threads));
+  double allowed = MIN(tolerance * (best + LAUNCH_COST) - LAUNCH_COST,
+                       MAX(2 * time_of(plan, loops, teams, MIN(STOCK_THREADS, most)), 2 * best));
   uint32_t threads = fewest;
-  while (time_of(plan, loops, teams, threads) > tolerance * best ||
+  while (time_of(plan, loops, teams, threads) > allowed ||
          (threads < plan->warp_size && 2 * threads <= most &&
           chain_of(plan, loops, threads) > worthwhile * 2 * chain_of(plan, loops, 2 * threads)))
     threads *= 2;
@@ -156,8 +159,8 @@ static uint32_t team_threads(const Plan *plan, const Loops *loops, uint64_t team
 /* With a teams reduction, no more blocks than have a slot or than the GPU holds at once. */
 static uint32_t limit_blocks(const Plan *plan, uint64_t blocks, uint32_t threads) {
   uint64_t most = plan->reduction_slots ? MAX(plan->reduction_slots, 2 * PROCESSORS) : MAX_BLOCKS;
-  if (plan->reduction_slots)
-    most = MIN(most, RESIDENT_THREADS / threads);
+  /* AMD counts a grid in threads, in 32 bits. */
+  most = MIN(most, (plan->reduction_slots ? RESIDENT_THREADS : INT32_MAX) / threads);
   return (uint32_t)MAX(MIN(blocks, most), 1);
 }
 
@@ -170,7 +173,8 @@ static LaunchShape shape_flat(const Plan *plan, const Launch *launch, uint32_t m
                                         : MAX(MIN(divide_up(2 * START_COST, plan->cost), rounds),
                                               MAX(rounds / ENOUGH_ROUNDS, 1));
   uint64_t total = divide_up(launch->trip_count, each);
-  uint32_t threads = MIN(USUAL_THREADS, most);
+  /* One warp combines the blocks' results, so there should not be many. */
+  uint32_t threads = MIN(plan->reduction_slots ? 2 * USUAL_THREADS : USUAL_THREADS, most);
   while (threads > 2 * plan->warp_size && total / threads < PROCESSORS)
     threads /= 2;
   uint64_t blocks =

@@ -17,8 +17,9 @@ LLVMModuleRef load_library(const Program *program) {
   LLVMMemoryBufferRef bytes =
       LLVMCreateMemoryBufferWithMemoryRange(start, (size_t)(end - start), "device library", false);
   LLVMModuleRef library;
-  if (LLVMGetBitcodeModuleInContext2(LLVMGetModuleContext(program->module), bytes, &library))
+  if (LLVMParseBitcodeInContext2(LLVMGetModuleContext(program->module), bytes, &library))
     g_error("the embedded device library is damaged");
+  LLVMDisposeMemoryBuffer(bytes);
   LLVMSetTarget(library, LLVMGetTarget(program->module));
   LLVMSetDataLayout(library, LLVMGetDataLayoutStr(program->module));
   return library;

@@ -71,6 +71,7 @@ static bool minds_shape(Value call, Context context) {
   case OP_GET_NUM_THREADS:
     return context.levels & OUTERMOST && !LLVMGetNumArgOperands(call);
   case OP_MASKED:
+  case OP_GET_ACTIVE_LEVEL:
   case OP_GET_ANCESTOR:
   case OP_GET_TEAM_SIZE:
   case OP_GET_THREAD_LIMIT:

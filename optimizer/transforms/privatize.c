@@ -18,6 +18,7 @@ enum { MAX_BYTES = 512, MAX_INDEXED_BYTES = 128, MAX_ROUNDS = 4 };
 
 /* The body reads its region's size through the parameter that the runtime leaves unused. */
 static void pass_size_to(Program *program, Value body) {
+  remove_attribute(body, BODY_SPARE + 1, "readnone");
   g_autoptr(List) queries = calls_in(body, OP_THREADS);
   EACH_IN (Value, query, queries) {
     replace_and_erase(query, LLVMBuildLoad2(before(program->builder, query), LLVMTypeOf(query),

@@ -52,8 +52,7 @@ static uint64_t team_bytes(const List *team_locals) {
 static void plan_packing(Program *program, const Kernel *kernel, const Work *work, Plan *plan) {
   Effects effects = facts_of(program, kernel->function)->effects;
   if ((kernel->original_mode != MODE_GENERIC && work->has_regions) || plan->kind != PLAN_TEAMS ||
-      !kernel->distributes || effects & (EFFECT_HARDWARE | EFFECT_HEAP) ||
-      has_foreign_shared(program, kernel))
+      !kernel->distributes || effects & EFFECT_HARDWARE || has_foreign_shared(program, kernel))
     return;
   unsigned most = 1;
   while (most < kernel->warp_size && (work->varies || most < work->longest))
@@ -110,7 +109,9 @@ static void export_plan(Program *program, const Kernel *kernel, Plan plan, const
 
 static void size_kernel(Program *program, Kernel *kernel) {
   g_auto(Work) work = work_of(program, kernel);
-  if (!work.is_understood && !kernel->combined)
+  /* More teams at once could exhaust a heap that is enough for LLVM's launch. */
+  if ((!work.is_understood && !kernel->combined) ||
+      facts_of(program, kernel->function)->effects & EFFECT_HEAP)
     return;
   g_autoptr(List) reductions = calls_in(kernel->function, OP_REDUCE_TEAMS);
   Plan plan = {

@@ -68,6 +68,7 @@ static void one_slot(int *error) {
 // CHECK-DAG: LS204: {{.*}}the variable 'frame'
 // AMD: LS202: {{.*}}the variable 'varying'
 static void on_the_heap(int *error, int length) {
+  EXPECT(length > 1);
 #pragma omp target teams distribute map(error[ : ROWS])
   for (int r = 0; r < ROWS; r++) {
     int first[LARGE], second[LARGE + 1];

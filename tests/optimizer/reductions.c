@@ -32,7 +32,8 @@ static void moments(double *sum, double *squares) {
 
 static void operators(void) {
   unsigned char all = 0xff, any = 0;
-  short parity = 0, low = 999;
+  unsigned short parity = 0;
+  short low = 999;
   long long product = 1;
   int both = 1, either = 0;
   Best top = {-1, -1};
@@ -40,7 +41,7 @@ static void operators(void) {
     reduction(^ : parity) reduction(min : low) reduction(* : product) reduction(&& : both)         \
     reduction(|| : either) reduction(best : top)
   for (int i = 1; i < N; i++) {
-    all &= (unsigned char)(i | 0x41), any |= (unsigned char)(i & 0x18), parity ^= (short)i;
+    all &= (unsigned char)(i | 0x41), any |= (unsigned char)(i & 0x18), parity ^= (unsigned short)i;
     low = (short)(low < 7 + i % 9 ? low : 7 + i % 9), product *= i % 500 ? 1 : -3;
     both = both && i > 0, either = either || i == 2998;
     top = x[i] > top.value ? (Best){x[i], i} : top;
