@@ -50,7 +50,7 @@ static const RuntimeFunction table[] = {
     {"__kmpc_nvptx_teams_reduce_nowait_v2", OP_RUNTIME_REDUCE_TEAMS, COLLECTIVE | EFFECT_TEAM,
      "ippiippppppp"},
     {"__kmpc_reduction_get_fixed_buffer", OP_GET_BUFFER, EFFECT_STATE, NULL},
-    {"__kmpc_shuffle_int32", OP_OTHER, HARDWARE, NULL},
+    {"__kmpc_shuffle_int32", OP_SHUFFLE, HARDWARE, "iiii"},
     {"__kmpc_shuffle_int64", OP_OTHER, HARDWARE, NULL},
 
     {"__kmpc_global_thread_num", OP_GET_THREAD_NUM, QUERY, "ip"},

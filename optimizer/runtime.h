@@ -44,6 +44,7 @@ typedef enum {
   OP_DISPATCH_END,
   OP_RUNTIME_REDUCE,
   OP_RUNTIME_REDUCE_TEAMS,
+  OP_SHUFFLE,
 
   /* Queries, whose answers do not change while a function runs. */
   OP_GET_THREAD_NUM,

@@ -54,6 +54,8 @@ void find_accesses(AccessFinder *finder, Value instruction, GArray *accesses) {
             .type = type_of_access(instruction), .size = size, .writes = effects & EFFECT_WRITES});
     return;
   }
+  if (op_of(instruction) == OP_FREE) /* the memory may be another's at once */
+    add(finder, accesses, argument_at(instruction, 0), (Access){.writes = true});
   if (effects & EFFECT_MEMORY)
     g_array_append_vals(accesses, &(Access){.writes = effects & (EFFECT_WRITES | EFFECT_ORDERS)},
                         1);

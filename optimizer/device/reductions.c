@@ -14,6 +14,7 @@ typedef struct {
 
 /* Inlining with a constant size leaves no loop for a small value, which spares -O3 most of its
  * work. */
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define FOR_WORD(index, statement)                                                                 \
   if ((index) < r.words) {                                                                         \
     const uint32_t i = (index);                                                                    \
@@ -26,6 +27,7 @@ typedef struct {
     FOR_WORD(2, statement)                                                                         \
     FOR_WORD(3, statement) if (r.words > 4) for (uint32_t i = 4; i < r.words; i++) statement;      \
   } while (0)
+// NOLINTEND(bugprone-macro-parentheses)
 
 INLINE void take_from_lane(Reduction r, Lanes lanes, uint32_t *to, uint32_t lane) {
   FOR_EACH_WORD(to[i] = read_lane(r.shape, lanes, r.value[i], lane));

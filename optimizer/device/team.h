@@ -83,7 +83,8 @@ INLINE void sync_region(Shape shape, uint32_t threads) {
     sync_team(shape);
   else if (threads == 1)
     return;
-  else if (!is_spmd(shape))
+  else if (!is_spmd(shape)) /* see keep_barrier_apart() in steps/repair.c */
+      [[clang::noinline]]
     __kmpc_barrier(0, 0);
   else if (threads <= warp_size(shape))
     sync_lanes(team_lanes(shape, threads));

@@ -43,15 +43,35 @@ static bool repair_function(Program *program, const Function *function) {
   return changed;
 }
 
-/* Clang's helpers shuffle a variable in pieces of 8 bytes, whatever its alignment. */
-static void align_for_helpers(const Program *program, Value function) {
-  g_autoptr(List) reductions = calls_in(function, OP_RUNTIME_REDUCE);
-  g_ptr_array_extend_and_steal(reductions, calls_in(function, OP_RUNTIME_REDUCE_TEAMS));
-  if (!reductions->len && !is_runtime_helper(function))
+/* Clang shuffles a piece of one or two bytes as four, and then stores all four. */
+static void narrow_shuffle(Builder builder, Value store) {
+  Value shuffled = LLVMGetOperand(store, 0);
+  Value widened = op_of(shuffled) == OP_SHUFFLE ? LLVMIsACastInst(argument_at(shuffled, 0)) : NULL;
+  if (widened)
+    LLVMSetOperand(store, 0,
+                   LLVMBuildTruncOrBitCast(before(builder, store), shuffled,
+                                           LLVMTypeOf(LLVMGetOperand(widened, 0)), ""));
+}
+
+/* Inlined into a path that has one thread, it names a count that ptxas refuses. */
+static void keep_barrier_apart(Value call) { add_attribute(call, "noinline"); }
+
+/* For the reductions that are left to the runtime. Their helpers also read a variable in pieces of
+   8 bytes, whatever its alignment. */
+static void repair_helpers(const Program *program, const Function *function) {
+  g_autoptr(List) reductions = calls_in(function->value, OP_RUNTIME_REDUCE);
+  g_ptr_array_extend_and_steal(reductions, calls_in(function->value, OP_RUNTIME_REDUCE_TEAMS));
+  if (!reductions->len && !is_runtime_helper(function->value))
     return;
-  EACH_INSTRUCTION (variable, function) {
-    if (LLVMIsAAllocaInst(variable) && size_of_variable(program, variable) > 1)
-      LLVMSetAlignment(variable, MAX(LLVMGetAlignment(variable), 8));
+  const Kernel *kernel = function->context.kernel;
+  EACH_INSTRUCTION (instruction, function->value) {
+    if (LLVMIsAAllocaInst(instruction) && size_of_variable(program, instruction) > 1)
+      LLVMSetAlignment(instruction, MAX(LLVMGetAlignment(instruction), 8));
+    else if (LLVMIsAStoreInst(instruction))
+      narrow_shuffle(program->builder, instruction);
+    else if (op_of(instruction) == OP_RUNTIME_BARRIER &&
+             (!kernel || mode_of(kernel) == MODE_GENERIC))
+      keep_barrier_apart(instruction);
   }
 }
 
@@ -91,7 +111,7 @@ bool repair(Program *program) {
   bool changed = partial->len;
   EACH_IN (Function *, function, all_functions(program)) {
     changed |= repair_function(program, function);
-    align_for_helpers(program, function->value);
+    repair_helpers(program, function);
   }
   EACH_IN (Kernel *, kernel, partial) {
     after(program->builder, init_call_of(kernel));
