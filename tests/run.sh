@@ -30,11 +30,21 @@ run_one() {
     echo "FAIL $1, whole log in $work.log"$'\n'"$(tail -n 25 "$work.log" | sed 's/^/    /')"
   fi
 }
+tally() {
+  local passed=0 failed=0 line
+  while IFS= read -r line; do
+    echo "$line"
+    case $line in
+    'PASS '*) ((passed += 1)) ;;
+    'FAIL '*) ((failed += 1)) ;;
+    esac
+  done
+  echo "$passed passed, $failed failed"
+  ((passed > 0 && failed == 0))
+}
 export -f script_of run_one
 
 {
   find "${@:-tests}" -name '*.test' -o -name '*_test.c'
   grep -rlE '^(//|;) RUN: ' "${@:-tests}"
-} | sort -u | xargs -r -d '\n' -n 1 -P "$(nproc)" bash -c 'run_one "$1"' _ |
-  awk '{ print; fflush() } /^PASS /{ p++ } /^FAIL /{ f++ }
-       END { printf "%d passed, %d failed\n", p, f; exit f > 0 || p == 0 }'
+} | sort -u | xargs -r -d '\n' -n 1 -P "$(nproc)" bash -c 'run_one "$1"' _ | tally
