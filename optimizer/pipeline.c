@@ -9,43 +9,67 @@
 typedef struct {
   const char *name, *summary;
   bool (*run)(Program *program);
-  bool (*then)(Program *program); /* runs next, even if the transform is off */
+  bool (*then[2])(Program *program); /* steps that run next, even if the transform is off */
 } Transform;
 
 static const Transform transforms[TRANSFORM_COUNT] = {
     [SPECIALIZE] = {"specialize",
                     "gives each kernel its own copy of what it calls, one for each context",
-                    specialize, flatten},
-    [SERIALIZE_NESTED] = {"serialize-nested", "turns a nested parallel region into a plain call",
-                          serialize_nested, NULL},
-    [FOLD_RUNTIME] = {"fold-runtime", "folds and deduplicates runtime queries", fold_runtime, NULL},
-    [LOWER_WORKSHARING] = {"lower-worksharing", "turns distribute and for into index arithmetic",
-                           lower_worksharing, NULL},
-    [LOWER_REDUCTIONS] = {"lower-reductions", "turns reductions into shuffles", lower_reductions,
-                          rotate_loops},
-    [HEAP_TO_STACK] = {"heap-to-stack", "puts a local that only one thread uses on its stack",
-                       heap_to_stack, tidy},
+                    specialize,
+                    {flatten, repair_lastprivate}},
+    [SERIALIZE_NESTED] = {"serialize-nested",
+                          "turns a nested parallel region into a plain call",
+                          serialize_nested,
+                          {NULL}},
+    [FOLD_RUNTIME] = {"fold-runtime",
+                      "folds and deduplicates runtime queries",
+                      fold_runtime,
+                      {NULL}},
+    [LOWER_WORKSHARING] = {"lower-worksharing",
+                           "turns distribute and for into index arithmetic",
+                           lower_worksharing,
+                           {NULL}},
+    [LOWER_REDUCTIONS] = {"lower-reductions",
+                          "turns reductions into shuffles",
+                          lower_reductions,
+                          {rotate_loops}},
+    [HEAP_TO_STACK] = {"heap-to-stack",
+                       "puts a local that only one thread uses on its stack",
+                       heap_to_stack,
+                       {tidy}},
     [PRIVATIZE] = {"privatize",
-                   "inlines parallel regions, and keeps what they capture in registers", privatize,
-                   NULL},
-    [HEAP_TO_SHARED] = {"heap-to-shared", "puts a local that a team shares in shared memory",
-                        heap_to_shared, NULL},
-    [SPMDIZE] = {"spmdize", "converts a generic kernel to SPMD mode, guarding its side effects",
-                 spmdize, NULL},
+                   "inlines parallel regions, and keeps what they capture in registers",
+                   privatize,
+                   {NULL}},
+    [HEAP_TO_SHARED] = {"heap-to-shared",
+                        "puts a local that a team shares in shared memory",
+                        heap_to_shared,
+                        {NULL}},
+    [SPMDIZE] = {"spmdize",
+                 "converts a generic kernel to SPMD mode, guarding its side effects",
+                 spmdize,
+                 {NULL}},
     /* spmdize asks for this one as it places each guard. */
-    [GROUP_GUARDS] = {"group-guards", "merges guards over reads, branches and whole loops", NULL,
-                      NULL},
+    [GROUP_GUARDS] = {"group-guards",
+                      "merges guards over reads, branches and whole loops",
+                      NULL,
+                      {NULL}},
     [ELIMINATE_BARRIERS] = {"eliminate-barriers",
                             "keeps a barrier only where a dependence crosses threads",
-                            eliminate_barriers, repair},
+                            eliminate_barriers,
+                            {repair}},
     [NESTED_PARALLELISM] = {"nested-parallelism",
                             "tells the runtime whether a kernel can nest regions",
-                            nested_parallelism, NULL},
-    [STATE_MACHINE] = {"state-machine", "gives a generic kernel direct calls to its regions",
-                       state_machine, choose_runtime_free},
+                            nested_parallelism,
+                            {NULL}},
+    [STATE_MACHINE] = {"state-machine",
+                       "gives a generic kernel direct calls to its regions",
+                       state_machine,
+                       {choose_runtime_free}},
     [SIZE_LAUNCH] = {"size-launch",
                      "fits the launch shape to the work, where the program leaves it open",
-                     size_launch, NULL},
+                     size_launch,
+                     {NULL}},
 };
 
 unsigned lockstep_transform_count(void) { return TRANSFORM_COUNT; }
@@ -85,10 +109,10 @@ static void run(Program *program, bool (*pass)(Program *program)) {
 
 static void run_pipeline(Program *program) {
   run(program, prepare);
-  run(program, repair_lastprivate);
   for (TransformId id = 0; id < TRANSFORM_COUNT; id++) {
     run(program, is_enabled(program, id) ? transforms[id].run : NULL);
-    run(program, transforms[id].then);
+    run(program, transforms[id].then[0]);
+    run(program, transforms[id].then[1]);
   }
   run(program, survey);
   run(program, drop_runtime);

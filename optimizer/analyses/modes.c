@@ -26,13 +26,15 @@ static bool blocks_conversion(Program *program, Value instruction) {
   if (LLVMIsAAllocaInst(instruction))
     return !LLVMIsAConstantInt(LLVMGetOperand(instruction, 0));
   Op op = op_of(instruction);
+  if (LLVMIsAInvokeInst(instruction))
+    return true;
   if (!is_call(instruction) || op == OP_PARALLEL || op == OP_SERVE ||
       is_followed(program, instruction))
     return false;
   /* In SPMD mode the runtime's teams reduction uses every thread's variable as scratch space, and
      a setting that one thread changes may end up in that thread's own state. */
   Effects effects = effects_of(program, instruction);
-  return op == OP_RUNTIME_REDUCE_TEAMS || LLVMIsAInvokeInst(instruction) ||
+  return op == OP_RUNTIME_REDUCE_TEAMS ||
          effects & (op == OP_NONE ? EFFECT_UNSEEN : EFFECT_UNSEEN | EFFECT_SETTINGS);
 }
 

@@ -177,6 +177,9 @@ static void follow_argument(Walk *walk, Value call, unsigned index, unsigned dep
     enter(walk, call, callee, index, depth);
   } else if (op == OP_NONE && depth == 0 && attribute_of(call, index + 1, "nocapture")) {
     note_access(walk, call, true);
+    /* Until it returns, the callee may share the variable with a region of its own. */
+    if (effects & EFFECT_UNSEEN)
+      walk->footprint->region = call;
   } else {
     escape(walk, call);
   }

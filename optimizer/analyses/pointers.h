@@ -18,7 +18,7 @@ typedef struct {
   List *reads, *writes; /* in the variable's own function; a call stands for what its callee does */
   List *frees;
   Value escape; /* the first instruction by which the address leaves our sight */
-  Value region; /* a __kmpc_parallel_51 that gets the address */
+  Value region; /* a call that may hand the address to a parallel region */
   /* The address is stored, turned into a number or merged with others, so that object_of() does
      not lead from every access back to the variable. */
   bool indirect;

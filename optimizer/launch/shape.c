@@ -223,8 +223,9 @@ LaunchShape shape_launch(const Plan *plan, const Launch *launch) {
   uint32_t most = plan->max_threads;
   most = launch->asked.threads ? MIN(most, launch->asked.threads) : most;
   most = launch->max_threads ? MIN(most, launch->max_threads) : most;
-  most -=
-      most == PACKED_BLOCK && plan->max_packed; /* that size would tell the kernel it is packed */
+  if (most == PACKED_BLOCK &&
+      plan->max_threads > most) /* it would tell a kernel that it is packed */
+    most = STOCK_THREADS;
   if (!launch->trip_count && !launch->asked.teams)
     return (LaunchShape){0, launch->asked.threads || launch->max_threads ? MIN(most, USUAL_THREADS)
                                                                          : 0};

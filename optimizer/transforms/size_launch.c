@@ -136,7 +136,8 @@ static void size_kernel(Program *program, Kernel *kernel) {
 
 bool size_launch(Program *program) {
   EACH_IN (Kernel *, kernel, program->kernels) {
-    if (program->options.whole_program && kernel->runtime_free && !kernel->minds_shape)
+    if (program->options.whole_program && kernel->runtime_free && !kernel->minds_shape &&
+        setting_of(kernel, SETTING_MIN_THREADS) <= 1)
       size_kernel(program, kernel);
   }
   return false;

@@ -1,6 +1,7 @@
 // Every form of a parallel loop ends in SPMD mode with no runtime, and runs each iteration once.
 // RUN: passes; filecheck <report.txt
 // RUN: ARCH=gfx90a passes
+// RUN: passes -O0
 // CHECK-COUNT-45: -> spmd, no runtime
 // CHECK-NOT: kernel
 #include "check.h"
