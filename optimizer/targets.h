@@ -3,8 +3,8 @@
 
 #include "optimizer/ir/ir.h"
 
-/* NVPTX and AMDGPU agree on this address space. */
-enum { SHARED_SPACE = 3 };
+/* NVPTX and AMDGPU agree on these address spaces. */
+enum { SHARED_SPACE = 3, STACK_SPACE = 5 };
 
 typedef struct {
   const char *triple_prefix;

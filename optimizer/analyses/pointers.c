@@ -211,6 +211,8 @@ static void follow_access(Walk *walk, Value access, Value value, unsigned depth)
     escape(walk, access);
   if (address_of(access) != value)
     return;
+  if (depth == 0 && !is_load && !is_store && object_of(value) != walk->variable)
+    walk->footprint->atomic_elsewhere = true;
   if (depth == 0)
     note_access(walk, access, !is_load);
   else if (is_load && can_hold_address(walk, access))

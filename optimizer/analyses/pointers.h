@@ -22,7 +22,8 @@ typedef struct {
   /* The address is stored, turned into a number or merged with others, so that object_of() does
      not lead from every access back to the variable. */
   bool indirect;
-  bool indexed; /* some access has a variable offset */
+  bool atomic_elsewhere; /* of an atomic update, object_of() does not tell that it is this one's */
+  bool indexed;          /* some access has a variable offset */
 } Footprint;
 
 Footprint footprint_of(Program *program, Value variable);

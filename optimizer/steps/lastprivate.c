@@ -1,9 +1,12 @@
 /* Repairs `lastprivate` on a combined construct. In a kernel that Clang makes SPMD, each thread has
    its own copy of the team's variable. The thread with the last iteration sets its copy, and then
    all threads of its team write theirs to the original. Here that thread leaves its number in
-   shared memory, and only it writes. */
+   shared memory, and only it writes.
+
+   Under a chunked schedule the runtime can also tell several threads that they have the last
+   iteration. Such loops are lowered even if lower-worksharing is off. */
 #include "optimizer/analyses/loops.h"
-#include "optimizer/lowering/library.h"
+#include "optimizer/lowering/lowering.h"
 #include "optimizer/passes.h"
 
 /* Returns a builder inside `if (test != 0)`, right after the test. */
@@ -34,6 +37,30 @@ static void ask_for_number(Program *program, Value test, Value owner) {
   LLVMBuildStore(builder, LLVMBuildZExt(builder, is_owner, LLVMTypeOf(test), ""), variable);
 }
 
+static bool asks_runtime_for_last_chunk(Value function) {
+  EACH_INSTRUCTION (call, function) {
+    Op op = op_of(call);
+    if ((op != OP_FOR_INIT && op != OP_DISTRIBUTE_INIT) || schedule_of(call) == SCHEDULE_BLOCK ||
+        schedule_of(call) == SCHEDULE_TEAMS_BLOCK)
+      continue;
+    g_autoptr(List) tests = tests_for_last(call);
+    if (tests->len)
+      return true;
+  }
+  return false;
+}
+
+static bool lower_loops_with_last(Program *program) {
+  bool changed = false;
+  List *functions = all_functions(program);
+  for (unsigned i = functions->len; i-- > 0;) {
+    const Function *function = functions->pdata[i];
+    if (function->context.levels && asks_runtime_for_last_chunk(function->value))
+      changed |= lower_static_loops(program, function);
+  }
+  return changed;
+}
+
 bool repair_lastprivate(Program *program) {
   bool changed = false;
   EACH_IN (Kernel *, kernel, program->kernels) {
@@ -54,5 +81,7 @@ bool repair_lastprivate(Program *program) {
       changed = true;
     }
   }
+  if (!is_enabled(program, LOWER_WORKSHARING))
+    changed |= lower_loops_with_last(program);
   return changed;
 }

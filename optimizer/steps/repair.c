@@ -1,6 +1,7 @@
 /* Whatever is switched off, the program has to be right. This step replaces the uses of LLVM 19's
    runtime that are known to go wrong; docs/transforms.md lists them. */
 #include "optimizer/analyses/modes.h"
+#include "optimizer/analyses/pointers.h"
 #include "optimizer/lowering/lowering.h"
 #include "optimizer/passes.h"
 
@@ -75,6 +76,29 @@ static void repair_helpers(const Program *program, const Function *function) {
   }
 }
 
+static void expand_exchange(Builder builder, Value exchange) {
+  Value address = address_of(exchange), wanted = LLVMGetOperand(exchange, 1);
+  Value old = LLVMBuildLoad2(builder, LLVMTypeOf(wanted), address, "");
+  Value matches = LLVMBuildICmp(builder, LLVMIntEQ, old, wanted, "");
+  LLVMBuildStore(builder, LLVMBuildSelect(builder, matches, LLVMGetOperand(exchange, 2), old, ""),
+                 address);
+  Value result = LLVMBuildInsertValue(builder, LLVMGetPoison(LLVMTypeOf(exchange)), old, 0, "");
+  replace_and_erase(exchange, LLVMBuildInsertValue(builder, result, matches, 1, ""));
+}
+
+/* A GPU has no atomics on a thread's stack, and needs none. The back ends make an update a plain
+   one if its pointer's type says where it is, but NVPTX's gives up on a compare-and-swap. */
+static void repair_stack_atomics(Builder builder, Value function) {
+  EACH_INSTRUCTION (atomic, function) {
+    if (LLVMIsAAtomicCmpXchgInst(atomic) && is_on_stack(address_of(atomic))) {
+      expand_exchange(before(builder, atomic), atomic);
+    } else if (LLVMIsAAtomicRMWInst(atomic) && is_on_stack(address_of(atomic))) {
+      Type local = LLVMPointerTypeInContext(context_of(before(builder, atomic)), STACK_SPACE);
+      LLVMSetOperand(atomic, 0, LLVMBuildPointerCast(builder, address_of(atomic), local, ""));
+    }
+  }
+}
+
 /* The host adds a warp for the main thread, and then cuts the block back to the kernel's limit. */
 static void make_room_for_main_thread(const Program *program, Kernel *kernel) {
   int64_t limit = setting_of(kernel, SETTING_MAX_THREADS);
@@ -112,6 +136,7 @@ bool repair(Program *program) {
   EACH_IN (Function *, function, all_functions(program)) {
     changed |= repair_function(program, function);
     repair_helpers(program, function);
+    repair_stack_atomics(program->builder, function->value);
   }
   EACH_IN (Kernel *, kernel, partial) {
     after(program->builder, init_call_of(kernel));

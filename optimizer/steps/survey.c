@@ -71,10 +71,11 @@ static void explain_allocation(Program *program, json_t *entry, const Function *
   if (blame_switch(program, entry, for_team ? HEAP_TO_SHARED : HEAP_TO_STACK))
     return;
   g_auto(Footprint) footprint = footprint_of(program, allocation);
-  Missed why = !for_team && footprint.escape                                  ? MISSED_ESCAPE
+  Missed why = !for_team && (footprint.escape || footprint.atomic_elsewhere)  ? MISSED_ESCAPE
                : function->recursive || (!context.kernel && footprint.region) ? MISSED_RECURSION
                                                                               : MISSED_TOO_LARGE;
-  miss(entry, why, allocation, why == MISSED_ESCAPE ? footprint.escape : allocation);
+  miss(entry, why, allocation,
+       why == MISSED_ESCAPE && footprint.escape ? footprint.escape : allocation);
 }
 
 static TransformId transform_for(Op op) {

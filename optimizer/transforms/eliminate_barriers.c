@@ -30,7 +30,9 @@ typedef struct {
   Set *final_update; /* what follows a teams reduction */
   Map *touches;      /* instruction -> List of Touch */
   GHashTable *pool;  /* one Touch for each value */
-  Set *found;        /* by the current walk */
+  /* The current walk. */
+  Value barrier;
+  Set *found;
 } Eliminator;
 
 static unsigned hash_touch(const void *data) {
@@ -151,8 +153,10 @@ static bool collect(Value instruction, void *data) {
     return true;
   /* All that follows a teams reduction is the update of the original variables, and it is a race
      for the kernel to have used them before. */
+  bool is_apart = set_has(eliminator->final_update, instruction) &&
+                  !set_has(eliminator->final_update, eliminator->barrier);
   EACH_IN (Touch *, touch, touches_of(eliminator, instruction)) {
-    if (!set_has(eliminator->final_update, instruction) || !LLVMIsAArgument(touch->access.object))
+    if (!is_apart || !LLVMIsAArgument(touch->access.object))
       set_add(eliminator->found, touch);
   }
   return true;
@@ -160,6 +164,7 @@ static bool collect(Value instruction, void *data) {
 
 static List *touches_around(Eliminator *eliminator, Value barrier, Direction direction) {
   g_autoptr(Set) found = eliminator->found = set_new();
+  eliminator->barrier = barrier;
   if (direction == BACKWARDS && is_boundary(eliminator, barrier))
     set_add(found, intern(eliminator, anything));
   walk_from(barrier, direction, collect, eliminator);
@@ -253,6 +258,7 @@ static bool eliminate_in(Program *program, const Kernel *kernel, const Function 
                            final_update,
                            touches,
                            pool,
+                           NULL,
                            NULL};
   find_main_blocks(&eliminator);
   /* Only in a converted kernel are all threads known to take the same way through the sequential

@@ -5,7 +5,8 @@
    Clang puts every local whose address is taken on the runtime's heap. Legal when the size is
    constant and the address reaches no other thread. A nested region runs on the thread that opens
    it, and so does a region in a kernel that Clang itself made SPMD. Large locals are left alone:
-   a GPU reserves a stack for every thread that it can hold. */
+   a GPU reserves a stack for every thread that it can hold. So are those that another function
+   updates atomically, which a GPU cannot do on a stack. */
 #include "optimizer/analyses/pointers.h"
 #include "optimizer/lowering/lowering.h"
 #include "optimizer/passes.h"
@@ -24,7 +25,8 @@ static bool fits_stack(Program *program, const Function *function, Value allocat
   Context context = function->context;
   bool opens_for_others =
       context.levels & SEQUENTIAL && (!context.kernel || mode_of(context.kernel) == MODE_GENERIC);
-  return !footprint.escape && !(footprint.region && opens_for_others);
+  return !footprint.escape && !footprint.atomic_elsewhere &&
+         !(footprint.region && opens_for_others);
 }
 
 bool heap_to_stack(Program *program) {
