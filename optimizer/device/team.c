@@ -69,15 +69,12 @@ void __lockstep_prepare_barrier(Shape shape) {
 
 void __lockstep_lock(Shape shape, uint32_t *lock) {
   (void)shape;
-  while (__atomic_exchange_n(lock, 1, __ATOMIC_RELAXED)) {
-  }
-  fence_device();
+  take_lock(lock);
 }
 
 void __lockstep_unlock(Shape shape, uint32_t *lock) {
   (void)shape;
-  fence_device();
-  __atomic_store_n(lock, 0, __ATOMIC_RELAXED);
+  drop_lock(lock);
 }
 
 /* In SPMD mode, __kmpc_parallel_51 has every thread run the whole region if its condition is

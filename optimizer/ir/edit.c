@@ -113,3 +113,24 @@ void replace_operand(Value user, Value old, Value replacement) {
     if (LLVMGetOperand(user, i) == old)
       LLVMSetOperand(user, i, replacement);
 }
+
+void mark_as_used(LLVMModuleRef module, const List *globals) {
+  static const char name[] = "llvm.compiler.used";
+  Type pointer = LLVMPointerTypeInContext(LLVMGetModuleContext(module), 0);
+  g_autoptr(List) all = list_new();
+  Value old = LLVMGetNamedGlobal(module, name);
+  if (old) {
+    EACH_OPERAND (global, LLVMGetInitializer(old)) {
+      list_add(all, global);
+    }
+    LLVMDeleteGlobal(old);
+  }
+  EACH_IN (Value, global, globals) {
+    list_add(all, LLVMConstPointerCast(global, pointer));
+  }
+  Value array = LLVMConstArray2(pointer, (Value *)all->pdata, all->len);
+  Value used = LLVMAddGlobal(module, LLVMTypeOf(array), name);
+  LLVMSetInitializer(used, array);
+  LLVMSetLinkage(used, LLVMAppendingLinkage);
+  LLVMSetSection(used, "llvm.metadata");
+}

@@ -141,3 +141,10 @@ char *string_attribute(Value function_or_call, const char *name) {
   const char *value = LLVMGetStringAttributeValue(attribute, &length);
   return g_strndup(length ? value : "", length);
 }
+
+bool has_pointer_parameter(Value function) {
+  for (unsigned i = 0; i < LLVMCountParams(function); i++)
+    if (is_pointer(LLVMGetParam(function, i)))
+      return true;
+  return false;
+}

@@ -85,6 +85,7 @@ LLVMOpcode opcode_of(Value value);
 const char *name_of(Value value);
 bool is_defined(Value function);
 bool is_pointer(Value value);
+bool has_pointer_parameter(Value function);
 bool is_constant(Value value, int64_t number);
 bool is_call(Value value);
 /* The function that a call names, or NULL. Its type may differ from the call's. */
@@ -118,6 +119,8 @@ void move_before(Builder builder, Value instruction, Value position);
 Block split_before(Builder builder, Value instruction);
 /* Puts a block on one of the two different edges of a conditional branch. */
 Block split_edge(Builder builder, Value branch, unsigned side);
+/* Adds to llvm.compiler.used, which keeps LLVM from changing or dropping them. */
+void mark_as_used(LLVMModuleRef module, const List *globals);
 /* Runs a pipeline, written as for `opt -passes`. */
 void run_passes(LLVMModuleRef module, const char *pipeline);
 

@@ -100,6 +100,18 @@ static void publish_thread_limits(const Program *program) {
   program->target->set_max_threads(program->module, limits);
 }
 
+/* LLVM 19's argument promotion loads through a recursive function's pointer once for all its
+   activations, even if the memory changes between them. It leaves a `used` function alone. */
+static void protect_recursion(Program *program) {
+  g_autoptr(List) recursive = list_new();
+  EACH_IN (Function *, function, all_functions(program)) {
+    if (function->recursive && function->context.levels && has_pointer_parameter(function->value))
+      list_add(recursive, function->value);
+  }
+  if (recursive->len)
+    mark_as_used(program->module, recursive);
+}
+
 bool bind_library(Program *program) {
   EACH_IN (Function *, function, all_functions(program)) {
     bind_function(program, function);
@@ -108,6 +120,7 @@ bool bind_library(Program *program) {
     if (kernel->packs)
       make_two_versions(program, kernel);
   }
+  protect_recursion(program);
   publish_thread_limits(program);
   link_library(program);
   return true;

@@ -9,13 +9,6 @@
 /* In instructions, with all that is inlined into them. */
 enum { MAX_HELPER = 1000, MAX_OPENMP_HELPER = 20000, MAX_CALLER = 100000 };
 
-static bool has_pointer_parameter(Value function) {
-  for (unsigned i = 0; i < LLVMCountParams(function); i++)
-    if (is_pointer(LLVMGetParam(function, i)))
-      return true;
-  return false;
-}
-
 static bool has_assumptions(Value call) {
   return assumes(call, "omp_no_openmp") || assumes(call, "omp_no_parallelism") ||
          assumes(call, "ompx_spmd_amenable");
