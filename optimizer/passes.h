@@ -32,6 +32,10 @@ bool state_machine(Program *program);
 bool nested_parallelism(Program *program);
 bool size_launch(Program *program);
 
+/* Parts of bind_library, for before and after it inlines our device code. */
+void add_fitted_versions(Program *program);
+void pass_launch_words(Program *program);
+
 /* Whether LLVM's runtime calls the function: a region's wrapper, or a reduction's helper. */
 bool is_runtime_helper(Value function);
 /* Takes from a function that synchronises the attributes which say that it does not. */

@@ -61,6 +61,27 @@ Value init_call_of(const Kernel *kernel) {
   return NULL;
 }
 
+static void copy_linkage(Value from, Value to) {
+  LLVMSetLinkage(to, LLVMGetLinkage(from));
+  LLVMSetVisibility(to, LLVMGetVisibility(from));
+}
+
+/* libomptarget finds a kernel, and its environment, by name. */
+Kernel copy_kernel(const Program *program, const Kernel *kernel, const char *suffix, unsigned words) {
+  g_autofree char *name = g_strconcat(name_of(kernel->function), suffix, NULL);
+  g_autofree char *environment_name = g_strconcat(name, "_kernel_environment", NULL);
+  Kernel copy = *kernel;
+  copy.function = clone_function(program->builder, kernel->function, name, words);
+  copy.environment = LLVMAddGlobalInAddressSpace(
+      program->module, LLVMGlobalGetValueType(kernel->environment), environment_name,
+      LLVMGetPointerAddressSpace(LLVMTypeOf(kernel->environment)));
+  LLVMSetInitializer(copy.environment, LLVMGetInitializer(kernel->environment));
+  LLVMSetGlobalConstant(copy.environment, true);
+  copy_linkage(kernel->function, copy.function);
+  copy_linkage(kernel->environment, copy.environment);
+  return copy;
+}
+
 int64_t setting_of(const Kernel *kernel, Setting setting) {
   return LLVMConstIntGetSExtValue(
       LLVMGetAggregateElement(configuration_of(kernel->environment), setting));

@@ -1,6 +1,7 @@
 /* The state of one run of the optimizer, which every analysis and transform is handed. */
 #pragma once
 
+#include "optimizer/launch/plan.h"
 #include "optimizer/lockstep.h"
 #include "optimizer/runtime.h"
 #include "optimizer/targets.h"
@@ -47,11 +48,13 @@ typedef struct {
   unsigned warp_size;
   unsigned guards;
   bool runtime_free;
-  bool distributes;        /* it has a distribute loop */
-  bool combined;           /* its teams and threads share out the iterations of one loop */
-  bool minds_shape;        /* it asks for thread or team numbers, or has a num_threads clause */
-  bool packs;              /* a launch may put several of its teams in one block */
-  unsigned packed_threads; /* in each of them, or 0 if the launch decides */
+  bool combined;         /* its teams and threads share out the iterations of one loop */
+  unsigned thread_chunk; /* and a thread is dealt so many at once; 0 for 1 */
+  bool minds_shape;      /* it asks for thread or team numbers */
+  bool minds_limit;      /* it asks how many threads a region could have */
+  bool names_threads;    /* a region has a num_threads clause */
+  bool limit_is_asked;   /* those clauses have become its thread limit */
+  Fit fit;               /* what its fitted version counts on, if it gets one */
 } Kernel;
 
 typedef struct CallGraph CallGraph;
@@ -78,6 +81,8 @@ void forget_analyses(Program *program);
    the rest. */
 List *find_kernels(const Program *program);
 Value init_call_of(const Kernel *kernel);
+/* The caller owns the copy, which is not in the program's list. `words` are further parameters. */
+Kernel copy_kernel(const Program *program, const Kernel *kernel, const char *suffix, unsigned words);
 int64_t setting_of(const Kernel *kernel, Setting setting);
 void set_setting(Kernel *kernel, Setting setting, int64_t value);
 static inline Mode mode_of(const Kernel *kernel) { return (Mode)setting_of(kernel, SETTING_MODE); }

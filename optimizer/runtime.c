@@ -125,7 +125,6 @@ static const RuntimeFunction table[] = {
     {OWN_PREFIX "lane", OP_LANE, OWN | HARDWARE, NULL},
     {OWN_PREFIX "is_main", OP_IS_MAIN, OWN, NULL},
     {OWN_PREFIX "is_spmd", OP_IS_SPMD, OWN, NULL},
-    {OWN_PREFIX "is_packed", OP_IS_PACKED, OWN, NULL},
     {OWN_PREFIX "thread", OP_THREAD, OWN, NULL},
     {OWN_PREFIX "threads", OP_THREADS, OWN, NULL},
     {OWN_PREFIX "region_size", OP_REGION_SIZE, OWN, NULL},
@@ -142,11 +141,15 @@ static const RuntimeFunction table[] = {
     OWN_LOOP_TYPES("block_bounds", OP_BLOCK_BOUNDS, 0, NULL),
     OWN_LOOP_TYPES("chunk_lower", OP_CHUNK_LOWER, 0, NULL),
     OWN_LOOP_TYPES("chunk_stride", OP_CHUNK_STRIDE, 0, NULL),
+    {OWN_PREFIX "league_thread", OP_LEAGUE_THREAD, OWN, NULL},
+    {OWN_PREFIX "repeats", OP_REPEATS, 0, NULL},
+    {OWN_PREFIX "checked", OP_CHECKED, 0, NULL},
     OWN_LOOP_TYPES("dispatch_start", OP_DISPATCH_START, OWN | ARGUMENTS | EFFECT_MEETS, NULL),
     OWN_LOOP_TYPES("dispatch_next", OP_DISPATCH_CONTINUE, OWN | ARGUMENTS, NULL),
     {OWN_PREFIX "region_begin", OP_REGION_BEGIN, OWN | EFFECT_TEAM, NULL},
     {OWN_PREFIX "region_end", OP_REGION_END, OWN | EFFECT_TEAM, NULL},
     {OWN_PREFIX "trip_count", OP_TRIP_COUNT, 0, NULL},
+    {OWN_PREFIX "league_loop", OP_LEAGUE_LOOP, 0, NULL},
 };
 
 const RuntimeFunction *runtime_function(Value function) {

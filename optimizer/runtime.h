@@ -81,7 +81,6 @@ typedef enum {
   OP_LANE,
   OP_IS_MAIN,
   OP_IS_SPMD,
-  OP_IS_PACKED,
   OP_THREAD,
   OP_THREADS,
   OP_REGION_SIZE,
@@ -98,11 +97,15 @@ typedef enum {
   OP_BLOCK_BOUNDS,
   OP_CHUNK_LOWER,
   OP_CHUNK_STRIDE,
+  OP_LEAGUE_THREAD,
+  OP_REPEATS,
+  OP_CHECKED,
   OP_DISPATCH_START,
   OP_DISPATCH_CONTINUE,
   OP_REGION_BEGIN,
   OP_REGION_END,
   OP_TRIP_COUNT,
+  OP_LEAGUE_LOOP,
 } Op;
 
 /* The arguments of the runtime functions that transforms take apart. */
@@ -127,8 +130,9 @@ enum {
 enum { DISPATCH_SCHEDULE = 2, DISPATCH_LOWER, DISPATCH_UPPER, DISPATCH_CHUNK = 6 };
 enum { NEXT_LAST = 2, NEXT_LOWER, NEXT_UPPER };
 enum { REDUCE_LIST = 2, REDUCE_TEAMS_LIST = 4 }; /* the shuffle function follows the list */
-/* And of __lockstep_reduce. */
+/* And of __lockstep_reduce and __lockstep_league_loop. */
 enum { OWN_REDUCE_THREADS = 6, OWN_REDUCE_OPTIONS };
+enum { LEAGUE_COUNT = 1, LEAGUE_DEALING };
 /* A region's body takes the thread's number and an unused pointer before what it captures. */
 enum { BODY_THREAD, BODY_SPARE, BODY_CAPTURES };
 

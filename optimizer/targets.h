@@ -12,7 +12,10 @@ typedef struct {
   const char *device_library; /* the name of our bitcode for it */
   unsigned default_threads;   /* the limit that Clang gives a kernel without clauses */
   unsigned shared_bytes;      /* of static shared memory that a block may have */
+  unsigned max_blocks;        /* that libomptarget launches; it cuts more back without a word */
   unsigned (*warp_size)(Value kernel);
+  /* Tells the back end that a copy of a kernel is a kernel too, and its largest block. */
+  void (*declare_kernel)(Value function, unsigned max_threads);
   /* Tells the back end the largest block of each kernel in a map from function to threads. */
   void (*set_max_threads)(LLVMModuleRef module, Map *limits);
 } Target;

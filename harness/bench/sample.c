@@ -65,7 +65,7 @@ static void record_device_times(Trial *trial) {
   const json_t *launch;
   json_array_foreach (trial->launches, i, launch) {
     double ns = json_number_value(json_object_get(launch, "ns"));
-    const char *symbol = json_string_value(json_object_get(launch, "kernel"));
+    const char *symbol = json_string_value(json_object_get(launch, "symbol"));
     add_time(begun, total, ns);
     if (is_whole(trial))
       add_time(begun, trial_device_kernel(trial, symbol)->device_ns, ns);

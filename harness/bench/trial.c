@@ -1,3 +1,4 @@
+#include "common/fitted.h"
 #include "harness/bench/trial.h"
 
 #include "harness/timer/channel.h"
@@ -62,7 +63,7 @@ static void take_in(Trial *trial, const char *line) {
   g_auto(GStrv) words = g_strsplit(line, " ", -1);
   guint count = g_strv_length(words);
   if (count == 5 && g_str_equal(words[0], "launch")) {
-    json_array_append_new(trial->launches, json_pack("{sssIsIsI}", "kernel", words[1], "blocks",
+    json_array_append_new(trial->launches, json_pack("{sssIsIsI}", "symbol", words[1], "blocks",
                                                      (json_int_t)number(words[2]), "threads",
                                                      (json_int_t)number(words[3]), "ns",
                                                      (json_int_t)number(words[4])));
@@ -144,7 +145,8 @@ bool trial_finish(Trial *trial) {
 Figures *trial_device_kernel(Trial *trial, const char *symbol) {
   int skipped = 0;
   sscanf(symbol, "__omp_offloading_%*x_%*x_%n", &skipped);
-  g_autofree char *name = g_strdup(symbol + skipped);
+  g_autofree char *whole = kernel_name_of(symbol);
+  char *name = whole + skipped;
   char *line = skipped ? g_strrstr(name, "_l") : NULL;
   if (line) {
     memmove(line, line + 1, strlen(line));
@@ -165,7 +167,7 @@ void trial_record_launches(Trial *trial, const json_t *launches) {
   size_t i;
   const json_t *launch;
   json_array_foreach (launches, i, launch) {
-    const char *symbol = json_string_value(json_object_get(launch, "kernel"));
+    const char *symbol = json_string_value(json_object_get(launch, "symbol"));
     if (!symbol)
       continue;
     record_launch(trial, launch, symbol, &trial->entry->figures);

@@ -84,11 +84,10 @@ bool match_static_loop(Value init_call, StaticLoop *loop) {
   }
   if (!LLVMIsAAllocaInst(lower) || !start)
     return false;
+  Value chunk_test = steps ? test_in(LLVMGetInstructionParent(start)) : NULL;
+  loop->chunk_test = chunk_test && compared_by(chunk_test) == start ? chunk_test : NULL;
   /* A combined construct's distribute loop steps its bounds in the one loop that it has. */
-  if (!steps || op_of(init_call) == OP_DISTRIBUTE_INIT)
-    return true;
-  loop->chunk_test = test_in(LLVMGetInstructionParent(start));
-  return loop->chunk_test && compared_by(loop->chunk_test) == start;
+  return !steps || loop->chunk_test || op_of(init_call) == OP_DISTRIBUTE_INIT;
 }
 
 Value region_of_distribute(const Program *program, Value distribute_init) {

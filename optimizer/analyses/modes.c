@@ -63,6 +63,10 @@ bool will_be_spmd(Program *program, const Kernel *kernel) {
          (is_enabled(program, SPMDIZE) && !spmd_obstacle(program, kernel));
 }
 
+bool may_change_settings(Program *program, const Kernel *kernel) {
+  return facts_of(program, kernel->function)->effects & EFFECT_SETTINGS;
+}
+
 static bool can_inline_region(Program *program, Value call, Context context) {
   g_autoptr(List) captures = captures_of(program, call);
   Function *body = facts_of(program, argument_at(call, PARALLEL_BODY));

@@ -14,6 +14,9 @@ List *replicated_functions(Program *program, const Kernel *kernel);
 Value spmd_obstacle(Program *program, const Kernel *kernel);
 bool will_be_spmd(Program *program, const Kernel *kernel);
 
+/* Whether it may call omp_set_num_threads or the like. */
+bool may_change_settings(Program *program, const Kernel *kernel);
+
 typedef enum { REGIONS_AS_THEY_ARE, REGIONS_INLINED } RegionForm;
 
 /* A call that needs the state which __kmpc_target_init sets up, or NULL. */

@@ -1,131 +1,12 @@
 #include "optimizer/analyses/work.h"
 
 #include "optimizer/analyses/flow.h"
+#include "optimizer/analyses/formulas.h"
 #include "optimizer/analyses/modes.h"
 #include "optimizer/analyses/pointers.h"
 
 /* In instructions. An inner loop of unknown length is taken to run LOOP_WEIGHT times. */
 enum { LOOP_WEIGHT = 8, MAX_DEPTH = 3, BARRIER_COST = 20, EXCHANGE_COST = 50, SHUFFLE_COST = 20 };
-
-static bool emit(GArray *steps, StepKind kind, int64_t value) {
-  g_array_append_vals(steps, &(Step){kind, value}, 1);
-  return steps->len < MAX_STEPS - MAX_LOOPS - 2 * MAX_DEPTH;
-}
-
-static bool translate(GArray *steps, Value value, unsigned depth);
-
-static bool translate_pair(GArray *steps, Value user, unsigned first, StepKind kind,
-                           unsigned depth) {
-  return translate(steps, LLVMGetOperand(user, first), depth) &&
-         translate(steps, LLVMGetOperand(user, first + 1), depth) && emit(steps, kind, 0);
-}
-
-typedef struct {
-  Value start, bound;
-} Range;
-
-/* Of a loop's index: what it starts as, and what it is compared with. */
-static bool range_of(Value phi, Range *range) {
-  for (unsigned back = 0; back < 2 && LLVMCountIncoming(phi) == 2; back++) {
-    Value next = LLVMGetIncomingValue(phi, back);
-    if (opcode_of(next) != LLVMAdd || LLVMGetOperand(next, 0) != phi)
-      continue;
-    EACH_USER (test, next) {
-      if (LLVMIsAICmpInst(test) && LLVMGetOperand(test, 0) == next) {
-        *range = (Range){LLVMGetIncomingValue(phi, !back), LLVMGetOperand(test, 1)};
-        return true;
-      }
-    }
-  }
-  return false;
-}
-
-/* An enclosing loop's index counts as halfway through. */
-static bool translate_index(GArray *steps, Value phi, unsigned depth) {
-  Range range;
-  return range_of(phi, &range) && translate(steps, range.start, depth) &&
-         translate(steps, range.bound, depth) && emit(steps, STEP_ADD, 0) &&
-         emit(steps, STEP_CONSTANT, 2) && emit(steps, STEP_DIVIDE, 0);
-}
-
-static bool translate_select(GArray *steps, Value select, unsigned depth) {
-  Value test = LLVMIsAICmpInst(LLVMGetOperand(select, 0));
-  if (!test)
-    return false;
-  LLVMIntPredicate predicate = LLVMGetICmpPredicate(test);
-  bool less = predicate == LLVMIntSLT || predicate == LLVMIntSLE || predicate == LLVMIntULT ||
-              predicate == LLVMIntULE;
-  bool keeps_order = LLVMGetOperand(test, 0) == LLVMGetOperand(select, 1),
-       swaps = LLVMGetOperand(test, 0) == LLVMGetOperand(select, 2);
-  return translate_pair(steps, select, 1,
-                        (keeps_order && less) || (swaps && !less) ? STEP_MINIMUM : STEP_MAXIMUM,
-                        depth);
-}
-
-static bool translate_argument(GArray *steps, Value argument, StepKind kind) {
-  unsigned index = 0;
-  while (LLVMGetParam(LLVMGetParamParent(argument), index) != argument)
-    index++;
-  return index && emit(steps, kind, index - 1);
-}
-
-/* A mapped scalar, or a field of a mapped structure. */
-static bool translate_load(GArray *steps, Value load) {
-  int64_t offset = 0;
-  Value base = strip_offsets(address_of(load), LLVMGetModuleDataLayout(module_of(load)), &offset);
-  unsigned bits = LLVMGetIntTypeWidth(LLVMTypeOf(load));
-  return LLVMIsAArgument(base) && emit(steps, STEP_CONSTANT, offset) &&
-         emit(steps, STEP_CONSTANT, bits / 8) && translate_argument(steps, base, STEP_LOAD) &&
-         emit(steps, STEP_TRUNCATE, bits);
-}
-
-static bool translate(GArray *steps, Value value, unsigned depth) {
-  if (depth++ > MAX_STEPS || LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMIntegerTypeKind ||
-      LLVMGetIntTypeWidth(LLVMTypeOf(value)) > 64)
-    return false;
-  if (LLVMIsAConstantInt(value))
-    return emit(steps, STEP_CONSTANT, LLVMConstIntGetSExtValue(value));
-  if (LLVMIsAArgument(value))
-    return translate_argument(steps, value, STEP_ARGUMENT);
-  Value right = LLVMIsABinaryOperator(value) ? LLVMIsAConstantInt(LLVMGetOperand(value, 1)) : NULL;
-  switch (LLVMGetInstructionOpcode(value)) {
-  case LLVMTrunc:
-    return translate(steps, LLVMGetOperand(value, 0), depth) &&
-           emit(steps, STEP_TRUNCATE, LLVMGetIntTypeWidth(LLVMTypeOf(value)));
-  case LLVMZExt:
-  case LLVMSExt:
-    return translate(steps, LLVMGetOperand(value, 0), depth);
-  case LLVMAdd:
-    return translate_pair(steps, value, 0, STEP_ADD, depth);
-  case LLVMSub:
-    return translate_pair(steps, value, 0, STEP_SUBTRACT, depth);
-  case LLVMMul:
-    return translate_pair(steps, value, 0, STEP_MULTIPLY, depth);
-  case LLVMSDiv:
-  case LLVMUDiv:
-    return translate_pair(steps, value, 0, STEP_DIVIDE, depth);
-  case LLVMShl:
-  case LLVMLShr:
-  case LLVMAShr:
-    return right && LLVMConstIntGetZExtValue(right) < 63 &&
-           translate(steps, LLVMGetOperand(value, 0), depth) &&
-           emit(steps, STEP_CONSTANT, (int64_t)1 << LLVMConstIntGetZExtValue(right)) &&
-           emit(steps, opcode_of(value) == LLVMShl ? STEP_MULTIPLY : STEP_DIVIDE, 0);
-  case LLVMSelect:
-    return translate_select(steps, value, depth);
-  case LLVMPHI:
-    return translate_index(steps, value, depth);
-  case LLVMLoad:
-    return translate_load(steps, value);
-  case LLVMExtractValue: /* a team's part of a distribute loop counts as the whole */
-    return op_of(LLVMGetOperand(value, 0)) == OP_BLOCK_BOUNDS &&
-           (LLVMGetIndices(value)[0] == 0
-                ? emit(steps, STEP_CONSTANT, 0)
-                : translate(steps, argument_at(LLVMGetOperand(value, 0), 1), depth));
-  default:
-    return op_of(value) == OP_CHUNK_LOWER && translate(steps, argument_at(value, 1), depth);
-  }
-}
 
 static unsigned cost_of(Program *program, Value instruction) {
   if (LLVMIsAPHINode(instruction) || LLVMIsACastInst(instruction) || LLVMIsAAllocaInst(instruction))
@@ -160,14 +41,10 @@ static bool reads_an_array(Value value, unsigned depth) {
 }
 
 static void add_loop(Work *work, Value count, unsigned cost) {
-  unsigned start = work->steps->len;
-  if (!translate(work->steps, count, 0)) {
-    g_array_set_size(work->steps, start);
-    work->varies = true;
-    emit(work->steps, reads_an_array(count, 0) ? STEP_RAGGED_LOOP : STEP_UNKNOWN_LOOP, cost);
-    return;
+  if (!add_formula(work->steps, count, ESTIMATE, (Step){.kind = STEP_LOOP, .value = cost})) {
+    Step unknown = {.kind = reads_an_array(count, 0) ? STEP_RAGGED_LOOP : STEP_UNKNOWN_LOOP, .value = cost};
+    g_array_append_val(work->steps, unknown);
   }
-  emit(work->steps, STEP_LOOP, cost);
   if (LLVMIsAConstantInt(count))
     work->longest = MAX(work->longest, LLVMConstIntGetSExtValue(count));
   else
@@ -212,20 +89,12 @@ static bool is_dealt(Value start, unsigned depth) {
 
 /* How often a team goes round a loop of its sequential part. */
 static void add_repetition(GArray *steps, Block header) {
-  unsigned start = steps->len;
+  Step repeat = {.kind = STEP_REPEAT};
   for (Value phi = LLVMGetFirstInstruction(header); LLVMIsAPHINode(phi);
-       phi = LLVMGetNextInstruction(phi)) {
-    Range range;
-    if (is_dealt(phi, 0))
+       phi = LLVMGetNextInstruction(phi))
+    if (is_dealt(phi, 0) || add_loop_length(steps, phi, repeat))
       return;
-    if (range_of(phi, &range) && translate(steps, range.bound, 0) &&
-        translate(steps, range.start, 0) && emit(steps, STEP_SUBTRACT, 0) &&
-        emit(steps, STEP_REPEAT, 0))
-      return;
-    g_array_set_size(steps, start);
-  }
-  emit(steps, STEP_CONSTANT, LOOP_WEIGHT);
-  emit(steps, STEP_REPEAT, 0);
+  g_array_append_vals(steps, (Step[]){{STEP_CONSTANT, 64, LOOP_WEIGHT}, repeat}, 2);
 }
 
 static bool is_header(Block block, Set *earlier) {

@@ -10,7 +10,6 @@ uint32_t __lockstep_team_size(Shape shape);
 uint32_t __lockstep_lane(Shape shape);
 bool __lockstep_is_main(Shape shape);
 bool __lockstep_is_spmd(Shape shape);
-bool __lockstep_is_packed(Shape shape);
 
 /* The caller's number in the innermost parallel region, and that region's size. */
 uint32_t __lockstep_thread(Shape shape);
@@ -36,10 +35,19 @@ void __lockstep_parallel(Shape shape, bool sequential, void *location, int32_t c
 void __lockstep_serve(Shape shape, uint32_t narrowed, void (*run)(void *region, uint32_t thread));
 
 /* Marks for the optimizer, which leave no code: the bounds of an inlined parallel region, and the
-   length of a loop that a region shares out. */
+   length of a loop that a region, or the league, shares out. */
+void __lockstep_league_loop(Shape shape, uint64_t count, Dealing dealing);
 void __lockstep_region_begin(Shape shape, uint32_t narrowed);
 void __lockstep_region_end(Shape shape);
 void __lockstep_trip_count(Shape shape, uint64_t count);
+
+/* The caller's number among the threads of all teams' regions, which have `threads` each. */
+uint64_t __lockstep_league_thread(Shape shape, uint32_t threads, uint32_t thread);
+/* Whether a distribute loop goes round again. In a version that covers it, it never does. */
+bool __lockstep_repeats(Shape shape, bool more);
+/* A condition on the kernel's parameters. For such a version, the host has seen that it is
+   `expected`. */
+bool __lockstep_checked(Shape shape, bool condition, bool expected);
 
 typedef void Combine(void *into, void *from);
 int32_t __lockstep_reduce(Shape shape, uint32_t *value, uint32_t *other, uint32_t words,

@@ -15,15 +15,19 @@ typedef uint32_t Shape;
 /* Neighbouring lanes of the caller's warp. */
 typedef struct {
   uint32_t first, count;
+  uint32_t bits; /* `count` of them, for NVIDIA's masks */
 } Lanes;
 
 INLINE uint32_t min32(uint32_t a, uint32_t b) { return a < b ? a : b; }
 INLINE uint32_t warp_size(Shape shape) { return shape & SHAPE_WAVE64 ? 64 : 32; }
+INLINE Lanes lanes_from(uint32_t first, uint32_t count) {
+  return (Lanes){first, count, UINT32_MAX >> (32 - count) % 32};
+}
 
 #ifdef __NVPTX__
 
-INLINE uint32_t block_thread(void) { return __nvvm_read_ptx_sreg_tid_x(); }
-INLINE uint32_t block_size(void) { return __nvvm_read_ptx_sreg_ntid_x(); }
+INLINE uint32_t read_block_thread(void) { return __nvvm_read_ptx_sreg_tid_x(); }
+INLINE uint32_t read_block_size(void) { return __nvvm_read_ptx_sreg_ntid_x(); }
 INLINE uint32_t block_number(void) { return __nvvm_read_ptx_sreg_ctaid_x(); }
 INLINE uint32_t block_count(void) { return __nvvm_read_ptx_sreg_nctaid_x(); }
 
@@ -43,7 +47,7 @@ INLINE void drop_lock(uint32_t *lock) {
   __atomic_store_n(lock, 0, __ATOMIC_RELAXED);
 }
 
-INLINE uint32_t mask_of(Lanes lanes) { return UINT32_MAX >> (32 - lanes.count) << lanes.first; }
+INLINE uint32_t mask_of(Lanes lanes) { return lanes.bits << lanes.first; }
 INLINE void sync_lanes(Lanes lanes) { __nvvm_bar_warp_sync(mask_of(lanes)); }
 
 INLINE uint32_t read_lane(Shape shape, Lanes lanes, uint32_t word, uint32_t lane) {
@@ -58,10 +62,10 @@ INLINE uint32_t read_partner(Shape shape, Lanes lanes, uint32_t word, uint32_t b
 
 #else
 
-INLINE uint32_t block_thread(void) { return __builtin_amdgcn_workitem_id_x(); }
-INLINE uint32_t block_size(void) { return __builtin_amdgcn_workgroup_size_x(); }
+INLINE uint32_t read_block_thread(void) { return __builtin_amdgcn_workitem_id_x(); }
+INLINE uint32_t read_block_size(void) { return __builtin_amdgcn_workgroup_size_x(); }
 INLINE uint32_t block_number(void) { return __builtin_amdgcn_workgroup_id_x(); }
-INLINE uint32_t block_count(void) { return __builtin_amdgcn_grid_size_x() / block_size(); }
+INLINE uint32_t block_count(void) { return __builtin_amdgcn_grid_size_x() / read_block_size(); }
 
 INLINE void sync_block(void) {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
@@ -92,9 +96,22 @@ INLINE uint32_t read_lane(Shape shape, Lanes lanes, uint32_t word, uint32_t lane
 }
 
 INLINE uint32_t read_partner(Shape shape, Lanes lanes, uint32_t word, uint32_t bit) {
-  return read_lane(shape, lanes, word, (block_thread() % warp_size(shape)) ^ bit);
+  return read_lane(shape, lanes, word, (read_block_thread() % warp_size(shape)) ^ bit);
 }
 
 #endif
 
-INLINE uint32_t lane_number(Shape shape) { return block_thread() % warp_size(shape); }
+INLINE uint32_t fixed_block_size(Shape shape) { return shape >> SHAPE_BLOCK_SHIFT; }
+
+INLINE uint32_t block_size(Shape shape) {
+  return fixed_block_size(shape) ? fixed_block_size(shape) : read_block_size();
+}
+
+INLINE uint32_t block_thread(Shape shape) {
+  uint32_t thread = read_block_thread(), size = fixed_block_size(shape);
+  if (size)
+    __builtin_assume(thread < size);
+  return thread;
+}
+
+INLINE uint32_t lane_number(Shape shape) { return block_thread(shape) % warp_size(shape); }

@@ -4,8 +4,7 @@
 /* One block of iterations a member, as offsets {first, last}. A member that has none gets a first
    offset of `count` or more. Most launches have a team for each iteration, and need no division. */
 NAME(Bounds) NAME(block_bounds)(Shape shape, INDEX count, uint32_t member, uint32_t members) {
-  (void)shape;
-  if (__builtin_expect(count <= members, 1))
+  if (shape & SHAPE_COVERS || __builtin_expect(count <= members, 1))
     return (NAME(Bounds)){member, member};
   INDEX size = count / members, extra = count - size * members;
   INDEX first = member * size + (member < extra ? member : extra);
@@ -15,17 +14,13 @@ NAME(Bounds) NAME(block_bounds)(Shape shape, INDEX count, uint32_t member, uint3
 /* The first chunk of a member. A member that has none gets upper + 1. */
 INDEX NAME(chunk_lower)(Shape shape, INDEX lower, INDEX upper, uint32_t member, INDEX chunk) {
   (void)shape;
-  INDEX offset;
-  if (__builtin_mul_overflow(chunk, member, &offset) || offset > upper - lower)
-    return upper + 1;
-  return lower + offset;
+  return lower + (INDEX)product_up_to(chunk, member, upper + 1 - lower);
 }
 
 /* The distance between a member's chunks, or, if it has only one, from `first` to the end. */
 INDEX NAME(chunk_stride)(Shape shape, INDEX first, INDEX upper, uint32_t members, INDEX chunk) {
   (void)shape;
-  INDEX stride, left = upper + 1 - first;
-  return __builtin_mul_overflow(chunk, members, &stride) || stride > left ? left : stride;
+  return (INDEX)product_up_to(chunk, members, upper + 1 - first);
 }
 
 typedef struct {

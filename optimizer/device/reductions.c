@@ -81,8 +81,8 @@ INLINE void combine_tree(Reduction r, Lanes lanes, uint32_t step) {
 INLINE void combine_slots(Reduction r, uint32_t threads, bool is_symmetric) {
   uint32_t warps = (threads + warp_size(r.shape) - 1) / warp_size(r.shape);
   if (__builtin_expect((threads & (threads - 1)) == 0, 1)) {
-    Lanes all = {0, warp_size(r.shape)};
-    uint32_t own = block_thread() & (warps - 1), bit = warps / 2;
+    Lanes all = lanes_from(0, warp_size(r.shape));
+    uint32_t own = block_thread(r.shape) & (warps - 1), bit = warps / 2;
     FOR_EACH_WORD(r.value[i] = r.exchange[own * r.words + i]);
 #pragma nounroll
     do
@@ -102,7 +102,7 @@ INLINE void combine_slots(Reduction r, uint32_t threads, bool is_symmetric) {
 
 /* For a value too large to have a slot for each warp: they add theirs to the one slot in turn. */
 INLINE void combine_in_turns(Reduction r, uint32_t threads) {
-  uint32_t warp = block_thread() / warp_size(r.shape);
+  uint32_t warp = block_thread(r.shape) / warp_size(r.shape);
 #pragma nounroll
   for (uint32_t turn = 0; turn * warp_size(r.shape) < threads; turn++) {
     sync_region(r.shape, threads);
@@ -118,12 +118,12 @@ INLINE void combine_in_turns(Reduction r, uint32_t threads) {
 
 /* Combines the values in the first lanes of two or more warps. */
 INLINE void combine_warps(Reduction r, uint32_t threads, uint32_t options) {
-  uint32_t warp = block_thread() / warp_size(r.shape);
+  uint32_t warp = block_thread(r.shape) / warp_size(r.shape);
   bool everyone = options & REDUCE_FOR_EVERYONE;
   if (r.words > SMALL_REDUCTION_WORDS) {
     combine_in_turns(r, threads);
     sync_region(r.shape, threads);
-    if (everyone || block_thread() == 0)
+    if (everyone || block_thread(r.shape) == 0)
       FOR_EACH_WORD(r.value[i] = r.exchange[i]);
     return;
   }
@@ -148,7 +148,7 @@ int32_t __lockstep_reduce(Shape shape, uint32_t *value, uint32_t *other, uint32_
   if (packed) /* an `if` clause is all that can narrow a packed team */
     combine_butterfly(r, lanes);
   else if (butterfly)
-    combine_butterfly(r, (Lanes){0, warp_size(shape)});
+    combine_butterfly(r, lanes_from(0, warp_size(shape)));
   else
     combine_tree(r, lanes, 1);
 
@@ -198,7 +198,7 @@ INLINE bool combine_blocks(Reduction r, LaunchEnvironment *launch, uint32_t slot
   uint32_t filled = min32(block_count(), slots), *values = launch->slots;
   if (lane >= filled)
     return false;
-  lanes.count = min32(lanes.count, filled);
+  lanes = lanes_from(0, min32(lanes.count, filled));
   FOR_EACH_WORD(r.value[i] = values[lane * r.words + i]);
   for (uint32_t slot = lane + lanes.count; slot < filled; slot += lanes.count) {
     FOR_EACH_WORD(r.other[i] = values[slot * r.words + i]);
@@ -217,15 +217,15 @@ int32_t __lockstep_reduce_teams(Shape shape, uint32_t *value, uint32_t *other, u
                                 uint32_t slots) {
   Reduction r = {shape, value, other, words, combine, exchange};
   if (shape & SHAPE_GENERIC)
-    return combine_blocks(r, launch, slots, (Lanes){0, 1});
+    return combine_blocks(r, launch, slots, lanes_from(0, 1));
   if (is_packed(shape)) {
-    combine_tree(r, (Lanes){0, warp_size(shape)}, team_size(shape));
-    r.shape &= ~(Shape)(SHAPE_PACKS | SHAPE_IS_PACKED);
-    combine_warps(r, PACKED_BLOCK, REDUCE_EXCHANGE_IS_FREE);
+    combine_tree(r, lanes_from(0, warp_size(shape)), team_size(shape));
+    r.shape &= ~(Shape)SHAPE_PACKED;
+    combine_warps(r, block_size(shape), REDUCE_EXCHANGE_IS_FREE);
     r.shape = shape;
   }
-  bool last = block_thread() < warp_size(shape) &&
-              combine_blocks(r, launch, slots, warp_lanes(shape, block_size()));
+  bool last = block_thread(shape) < warp_size(shape) &&
+              combine_blocks(r, launch, slots, warp_lanes(shape, block_size(shape)));
   if (!(shape & SHAPE_CONVERTED))
     return last;
   if (is_packed(shape)) {
@@ -234,7 +234,7 @@ int32_t __lockstep_reduce_teams(Shape shape, uint32_t *value, uint32_t *other, u
     return (int32_t)read_lane(shape, lanes, last, lanes.first);
   }
   sync_block();
-  if (block_thread() == 0) {
+  if (block_thread(shape) == 0) {
     block_is_last = last;
     FOR_EACH_WORD(exchange[i] = value[i]);
   }

@@ -11,21 +11,41 @@ enum {
   SHAPE_OUTERMOST = 1 << 3,  /* the caller is in a parallel region that is not nested */
   SHAPE_WHOLE_TEAM = 1 << 4, /* and that region has all the threads of the team */
   SHAPE_WAVE64 = 1 << 5,
-  SHAPE_PACKS = 1 << 6,     /* a launch may put several teams in a block */
-  SHAPE_IS_PACKED = 1 << 7, /* and this one does */
-  SHAPE_LOG_SHIFT = 8,      /* from this bit: 1 + log2 of a packed team's size, if it is fixed */
+  /* The rest is for a kernel's fitted version, and the host sees to it that it holds. */
+  SHAPE_COVERS = 1 << 6, /* there is a team, or a thread, for each iteration of `distribute` */
+  SHAPE_PACKED = 1 << 7, /* a block has several teams, each a power of two of one warp's lanes */
+  SHAPE_LOOSE = 1 << 8,  /* threads never meet, so a packed team is any run of the grid's threads */
+  SHAPE_TEAM_SHIFT = 9,  /* from these bits: the threads of such a team and of a block, if fixed */
+  SHAPE_BLOCK_SHIFT = 20,
+  SHAPE_THREADS_MASK = (1 << 11) - 1,
 };
 
-/* A kernel that packs teams does so when its block has exactly this size. Unless the shape fixes
-   it, a team then has 2^(blocks % PACKED_WIDTHS) threads. No argument has to be added that way. */
-enum { PACKED_BLOCK = 192, PACKED_WIDTHS = 8 };
+/* The parameters that a packed version has after the kernel's own, unless its teams' size is
+   fixed. The host works them out, so that no thread has to. */
+typedef enum {
+  WORD_THREADS,     /* of a team */
+  WORD_SHIFT,       /* to divide by that: shift right by this, */
+  WORD_FACTOR,      /* for loose teams after multiplying by this in 64 bits */
+  WORD_THREAD_MASK, /* the bits of a lane's number that count within its team */
+  WORD_TEAM_MASK,   /* and the others */
+  WORD_LANES,       /* a bit for each lane of a warp's first team */
+  WORD_COUNT
+} LaunchWord;
 
 enum {
+  MAX_BLOCK_THREADS = 1024,
   MAX_WARPS = 32,
   /* A reduction of up to this many 32-bit words has a slot of shared memory for every warp. A
      larger one has one slot, and the warps take turns. */
   SMALL_REDUCTION_WORDS = 16,
 };
+
+/* What a distribute loop deals out. A launch can cover the first two. */
+typedef enum {
+  DEALS_TO_TEAMS,   /* iterations or chunks, one at a time */
+  DEALS_TO_THREADS, /* iterations, one at a time */
+  DEALS_FREELY      /* iterations, in some other way */
+} Dealing;
 
 typedef enum { DISPATCH_CYCLIC, DISPATCH_DYNAMIC, DISPATCH_ORDERED, DISPATCH_AS_SET } DispatchKind;
 enum { DISPATCH_STATE_BYTES = 48 };

@@ -15,21 +15,16 @@ uint32_t __lockstep_team_thread(Shape shape) { return team_thread(shape); }
 uint32_t __lockstep_team_size(Shape shape) { return team_size(shape); }
 bool __lockstep_is_main(Shape shape) { return team_thread(shape) == 0; }
 bool __lockstep_is_spmd(Shape shape) { return is_spmd(shape); }
-bool __lockstep_is_packed(Shape shape) { return is_packed(shape); }
 uint32_t __lockstep_lane(Shape shape) { return lane_number(shape); }
 
-uint32_t __lockstep_team(Shape shape) {
-  if (!is_packed(shape))
-    return block_number();
-  return (block_number() * PACKED_BLOCK + block_thread()) >> packed_log(shape);
-}
+uint32_t __lockstep_team(Shape shape) { return team_number(shape); }
 
 uint32_t __lockstep_teams(Shape shape) {
-  return is_packed(shape) ? block_count() * (PACKED_BLOCK >> packed_log(shape)) : block_count();
+  return block_count() * (is_packed(shape) ? packed_teams_in(shape, block_size(shape)) : 1);
 }
 
 /* In generic mode the main thread itself runs a region that gets only one thread. */
-INLINE bool is_worker(Shape shape) { return block_thread() + warp_size(shape) < block_size(); }
+INLINE bool is_worker(Shape shape) { return block_thread(shape) + warp_size(shape) < block_size(shape); }
 
 uint32_t __lockstep_thread(Shape shape) {
   if (!(shape & SHAPE_OUTERMOST))
@@ -52,7 +47,7 @@ uint32_t __lockstep_region_size(Shape shape, int32_t condition, int32_t threads)
 }
 
 void *__lockstep_team_local(Shape shape, SHARED char *copies, uint32_t size) {
-  return (void *)(copies + team_in_block(shape) * size);
+  return (void *)(copies + (is_packed(shape) ? packed_teams_in(shape, block_thread(shape)) : 0) * size);
 }
 
 void __lockstep_team_barrier(Shape shape) { sync_team(shape); }
@@ -60,7 +55,7 @@ void __lockstep_barrier(Shape shape, uint32_t threads) { sync_region(shape, thre
 
 void __lockstep_prepare_barrier(Shape shape) {
   (void)shape;
-  if (block_thread() == 0) {
+  if (block_thread(shape) == 0) {
     __lockstep_arrivals = 0;
     __lockstep_generation = 0;
   }
@@ -84,7 +79,7 @@ void __lockstep_parallel(Shape shape, bool sequential, void *location, int32_t c
                          int32_t threads, void *body, void *wrapper, void **arguments,
                          int64_t count) {
   sequential = sequential || omp_get_level() == 0;
-  if (!condition || (!is_spmd(shape) && block_size() <= warp_size(shape)))
+  if (!condition || (!is_spmd(shape) && block_size(shape) <= warp_size(shape)))
     threads = 1;
   if (sequential && is_spmd(shape))
     __kmpc_parallel_spmd(location, threads, body, arguments, count);
@@ -108,7 +103,7 @@ void __lockstep_serve(Shape shape, uint32_t narrowed, void (*run)(void *region, 
     if (!region)
       return;
     if (active) {
-      run(region, block_thread());
+      run(region, block_thread(shape));
       INLINED __kmpc_kernel_end_parallel();
     }
     INLINED __kmpc_barrier_simple_generic(0, 0);
@@ -116,5 +111,8 @@ void __lockstep_serve(Shape shape, uint32_t narrowed, void (*run)(void *region, 
 }
 
 void __lockstep_region_begin(Shape shape, uint32_t narrowed) { (void)shape, (void)narrowed; }
+void __lockstep_league_loop(Shape shape, uint64_t count, Dealing dealing) {
+  (void)shape, (void)count, (void)dealing;
+}
 void __lockstep_region_end(Shape shape) { (void)shape; }
 void __lockstep_trip_count(Shape shape, uint64_t count) { (void)shape, (void)count; }

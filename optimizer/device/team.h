@@ -1,6 +1,5 @@
-/* Teams and threads. A team is a block, or, in a packed launch, a power of two of neighbouring
-   lanes. In generic mode the last warp of the block holds the main thread and does no other work.
- */
+/* Teams and threads. A team is a block, or, in a packed version, some neighbouring threads. In
+   generic mode the last warp of the block holds the main thread and does no other work. */
 #pragma once
 
 #include "optimizer/device/gpu.h"
@@ -16,39 +15,79 @@ INLINE bool is_spmd(Shape shape) {
   return shape & (SHAPE_SPMD | SHAPE_GENERIC) ? shape & SHAPE_SPMD : __kmpc_is_spmd_exec_mode();
 }
 
-INLINE bool is_packed(Shape shape) {
-  return shape & SHAPE_IS_PACKED || (shape & SHAPE_PACKS && block_size() == PACKED_BLOCK);
+INLINE bool is_packed(Shape shape) { return shape & SHAPE_PACKED; }
+INLINE uint32_t fixed_team_size(Shape shape) {
+  return shape >> SHAPE_TEAM_SHIFT & SHAPE_THREADS_MASK;
 }
 
-INLINE uint32_t packed_log(Shape shape) {
-  uint32_t fixed = shape >> SHAPE_LOG_SHIFT;
-  return fixed ? fixed - 1 : block_count() % PACKED_WIDTHS;
+/* The optimizer replaces each call by a parameter of the kernel. */
+__attribute__((const)) uint32_t __lockstep_launch_word(LaunchWord word);
+
+INLINE uint32_t packed_size(Shape shape) {
+  uint32_t size = fixed_team_size(shape) ?: __lockstep_launch_word(WORD_THREADS);
+  __builtin_assume(size - 1 < MAX_BLOCK_THREADS);
+  return size;
 }
 
-INLINE uint32_t team_in_block(Shape shape) {
-  return is_packed(shape) ? block_thread() >> packed_log(shape) : 0;
+/* Of fewer than 2^31 threads. */
+INLINE uint32_t packed_teams_in(Shape shape, uint32_t threads) {
+  __builtin_assume(threads <= INT32_MAX);
+  if (fixed_team_size(shape))
+    return threads / fixed_team_size(shape);
+  uint32_t shift = __lockstep_launch_word(WORD_SHIFT);
+  if (shape & SHAPE_LOOSE)
+    return (uint32_t)((uint64_t)threads * __lockstep_launch_word(WORD_FACTOR) >> shift);
+  return threads >> shift;
+}
+
+/* Where the grid has fewer than 2^31 threads. */
+INLINE uint32_t grid_thread(Shape shape) {
+  int32_t thread =
+      (int32_t)block_number() * (int32_t)block_size(shape) + (int32_t)block_thread(shape);
+  __builtin_assume(thread >= 0);
+  return (uint32_t)thread;
+}
+
+INLINE uint32_t team_number(Shape shape) {
+  return is_packed(shape) ? packed_teams_in(shape, grid_thread(shape)) : block_number();
 }
 
 INLINE uint32_t team_thread(Shape shape) {
-  return is_packed(shape) ? block_thread() & ((1U << packed_log(shape)) - 1) : block_thread();
+  if (!is_packed(shape))
+    return block_thread(shape);
+  if (fixed_team_size(shape))
+    return (shape & SHAPE_LOOSE ? grid_thread(shape) : block_thread(shape)) % packed_size(shape);
+  if (!(shape & SHAPE_LOOSE))
+    return block_thread(shape) & __lockstep_launch_word(WORD_THREAD_MASK);
+  uint32_t thread = grid_thread(shape) - team_number(shape) * packed_size(shape);
+  __builtin_assume(thread < MAX_BLOCK_THREADS);
+  return thread;
 }
 
 INLINE uint32_t team_size(Shape shape) {
   if (is_spmd(shape))
-    return is_packed(shape) ? 1U << packed_log(shape) : block_size();
-  return block_size() > warp_size(shape) ? block_size() - warp_size(shape) : 1;
+    return is_packed(shape) ? packed_size(shape) : block_size(shape);
+  return block_size(shape) > warp_size(shape) ? block_size(shape) - warp_size(shape) : 1;
 }
 
 /* The lanes of a team's first `threads` threads, which fit in a warp. */
 INLINE Lanes team_lanes(Shape shape, uint32_t threads) {
-  return (Lanes){is_packed(shape) ? block_thread() & (warp_size(shape) - team_size(shape)) : 0,
-                 threads};
+  if (!is_packed(shape))
+    return lanes_from(0, threads);
+  if (fixed_team_size(shape))
+    return lanes_from(block_thread(shape) & (warp_size(shape) - packed_size(shape)), threads);
+  Lanes lanes = lanes_from(block_thread(shape) & __lockstep_launch_word(WORD_TEAM_MASK), threads);
+  if (threads == packed_size(shape))
+    lanes.bits = __lockstep_launch_word(WORD_LANES);
+  return lanes;
 }
 
 INLINE void sync_team(Shape shape) {
+  if (shape & SHAPE_LOOSE)
+    return;
   if (!is_packed(shape))
     sync_block();
-  else if (shape >> SHAPE_LOG_SHIFT != 1)
+  else if (fixed_team_size(shape) != 1)
     sync_lanes(team_lanes(shape, team_size(shape)));
 }
 
@@ -59,7 +98,9 @@ UNINITIALIZED SHARED uint32_t __lockstep_generation;
 
 /* The caller's warp, as far as it lies among the block's first `threads` threads. */
 INLINE Lanes warp_lanes(Shape shape, uint32_t threads) {
-  return (Lanes){0, min32(threads - (block_thread() - lane_number(shape)), warp_size(shape))};
+  if (threads == fixed_block_size(shape) && threads % warp_size(shape) == 0)
+    return lanes_from(0, warp_size(shape));
+  return lanes_from(0, min32(threads - (block_thread(shape) - lane_number(shape)), warp_size(shape)));
 }
 
 INLINE void sync_some(Shape shape, uint32_t threads) {
@@ -88,7 +129,7 @@ INLINE void sync_region(Shape shape, uint32_t threads) {
     __kmpc_barrier(0, 0);
   else if (threads <= warp_size(shape))
     sync_lanes(team_lanes(shape, threads));
-  else if (threads == block_size())
+  else if (threads == block_size(shape))
     sync_block();
   else
     sync_some(shape, threads);

@@ -4,6 +4,8 @@
 
 #include "common/embedded.h"
 #include "common/error.h"
+#include "common/fitted.h"
+#include "optimizer/driver/plans.h"
 
 #include <elf.h>
 #include <llvm-c/IRReader.h>
@@ -131,6 +133,24 @@ static void add_notes(LLVMModuleRef module, const GPtrArray *images, const Image
   LLVMSetAlignment(global, 4);
 }
 
+/* Clang has entered the kernels in libomptarget's table, but not their fitted versions. An entry is
+   a handle, a name, and a size, flags and data that are zero for a kernel. */
+static void add_launch_table(LLVMModuleRef module, const GByteArray *table) {
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMValueRef plans = add_data(module, "lockstep_launch_tables", table->data, table->len);
+  add_data(module, "lockstep_launch_tables_size", &(uint64_t){table->len}, sizeof(uint64_t));
+  LLVMValueRef zero = LLVMConstNull(LLVMInt64TypeInContext(context));
+  for (const Plan *plan = NULL; (plan = next_plan(table->data, table->len, plan));) {
+    if (!has_fitted_version(&plan->fit))
+      continue;
+    g_autofree char *name = g_strconcat(kernel_of(plan), FITTED_SUFFIX, NULL);
+    LLVMValueRef fields[] = {byte_in(plans, (size_t)((const guint8 *)plan - table->data)),
+                             add_data(module, "", name, strlen(name) + 1), zero, zero};
+    LLVMValueRef entry = add_constant(module, "", LLVMConstStructInContext(context, fields, G_N_ELEMENTS(fields), false));
+    LLVMSetSection(entry, "omp_offloading_entries");
+  }
+}
+
 GBytes *build_host_object(const GPtrArray *images, const GByteArray *launch_tables,
                           const Image *twin) {
   g_autoptr(LLVMContext) context = context_new();
@@ -140,11 +160,8 @@ GBytes *build_host_object(const GPtrArray *images, const GByteArray *launch_tabl
   add_notes(module, images, twin);
   if (twin)
     add_bytes(module, "lockstep_twin_image", twin->code);
-  if (launch_tables->len) {
-    add_data(module, "lockstep_launch_tables", launch_tables->data, launch_tables->len);
-    add_data(module, "lockstep_launch_tables_size", &(uint64_t){launch_tables->len},
-             sizeof(uint64_t));
-  }
+  if (launch_tables->len)
+    add_launch_table(module, launch_tables);
   char *triple = LLVMGetDefaultTargetTriple();
   LLVMSetTarget(module, triple);
   g_autoptr(LLVMTargetMachine) machine = machine_new((Target){triple, "", ""});

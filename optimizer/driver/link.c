@@ -8,6 +8,7 @@
 #include "optimizer/driver/inputs.h"
 #include "optimizer/driver/jobs.h"
 #include "optimizer/driver/outputs.h"
+#include "optimizer/driver/plans.h"
 #include "optimizer/driver/scratch.h"
 #include "optimizer/driver/tools.h"
 
@@ -59,13 +60,16 @@ static void add_runtime_path(Words *linker) {
 
 typedef struct {
   GPtrArray *images, *reports;
-  GByteArray *launch_tables;
 } DeviceResults;
 
-static void add_launch_table(GByteArray *tables, const LockstepReport *report) {
-  GBytes *table = lockstep_report_launch_table(report);
-  if (table)
-    g_byte_array_append(tables, g_bytes_get_data(table, NULL), (guint)g_bytes_get_size(table));
+static GByteArray *launch_table_of(const DeviceResults *results) {
+  g_autoptr(GPtrArray) tables = g_ptr_array_new();
+  for (unsigned i = 0; i < results->reports->len; i++) {
+    GBytes *table = lockstep_report_launch_table(results->reports->pdata[i]);
+    if (table)
+      g_ptr_array_add(tables, table);
+  }
+  return join_launch_tables(tables, results->images->len);
 }
 
 static void build_images(const GPtrArray *programs, LinkSettings settings, DeviceResults *results) {
@@ -74,10 +78,8 @@ static void build_images(const GPtrArray *programs, LinkSettings settings, Devic
     g_ptr_array_add(results->images, settings.options->optimizer == OPTIMIZER_LLVM
                                          ? build_stock_image(programs->pdata[i], settings)
                                          : build_image(programs->pdata[i], settings, &report));
-    if (report) {
-      add_launch_table(results->launch_tables, report);
+    if (report)
       g_ptr_array_add(results->reports, report);
-    }
   }
 }
 
@@ -98,11 +100,12 @@ static void add_host_object(Words *linker, const DeviceResults *results, LinkSet
   Image *twin = options->twin
                     ? build_twin_image(options->twin, twin_arch(options, results->images), settings)
                     : NULL;
-  g_autoptr(GBytes) object = build_host_object(results->images, results->launch_tables, twin);
+  g_autoptr(GByteArray) launch_table = launch_table_of(results);
+  g_autoptr(GBytes) object = build_host_object(results->images, launch_table, twin);
   g_clear_pointer(&twin, image_free);
   write_file(scratch_path("images.o"), object);
   g_ptr_array_insert(linker, 1, g_strdup(scratch_path("images.o")));
-  if (results->launch_tables->len) {
+  if (launch_table->len) {
     /* It comes whole and first, so that the libraries that it needs follow it. */
     g_autofree char *archive = tree_path("lib/lockstep/liblockstep-launch.a");
     const char *words[] = {"--wrap=__tgt_target_kernel", "--whole-archive", archive,
@@ -134,10 +137,9 @@ int link_program(const Options *options, const Words *job, GHashTable *pending) 
   g_autoptr(GPtrArray) programs = choose_device_programs(inputs, linker);
 
   g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func((GDestroyNotify)image_free);
-  g_autoptr(GByteArray) launch_tables = g_byte_array_new();
   g_autoptr(GPtrArray) reports =
       g_ptr_array_new_with_free_func((GDestroyNotify)lockstep_report_free);
-  DeviceResults results = {images, reports, launch_tables};
+  DeviceResults results = {images, reports};
   LinkSettings settings = {options, wrapper};
   build_images(programs, settings, &results);
 

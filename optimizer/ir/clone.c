@@ -92,8 +92,19 @@ static void connect_operands(const Cloner *cloner, Value instruction) {
   }
 }
 
-Value clone_function(Builder builder, Value function, const char *name) {
-  Value copy = LLVMAddFunction(module_of(function), name, LLVMGlobalGetValueType(function));
+static Type with_words(Type type, unsigned words) {
+  unsigned count = LLVMCountParamTypes(type);
+  g_autofree Type *parameters = g_new(Type, count + words + 1);
+  LLVMGetParamTypes(type, parameters);
+  for (unsigned i = 0; i < words; i++)
+    parameters[count + i] = LLVMInt64TypeInContext(LLVMGetTypeContext(type));
+  return LLVMFunctionType(LLVMGetReturnType(type), parameters, count + words,
+                          LLVMIsFunctionVarArg(type));
+}
+
+Value clone_function(Builder builder, Value function, const char *name, unsigned words) {
+  Value copy = LLVMAddFunction(module_of(function), name,
+                               with_words(LLVMGlobalGetValueType(function), words));
   LLVMSetLinkage(copy, LLVMInternalLinkage);
   LLVMSetFunctionCallConv(copy, LLVMGetFunctionCallConv(function));
   if (LLVMHasPersonalityFn(function))

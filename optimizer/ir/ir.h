@@ -166,5 +166,6 @@ Value add_helper(Value sibling, const char *suffix, Type type);
 
 /* ---- clone.c ---- */
 
-/* An internal copy of a function. Under -g it keeps its source lines, and loses its variables. */
-Value clone_function(Builder builder, Value function, const char *name);
+/* An internal copy of a function, with `words` more parameters of 64 bits. Under -g it keeps its
+   source lines, and loses its variables. */
+Value clone_function(Builder builder, Value function, const char *name, unsigned words);

@@ -1,5 +1,6 @@
 /* Linked into users' programs, between their code and libomptarget. It looks up the kernel's plan,
-   and passes the chosen shape on as if the program had given it in clauses. */
+   and passes the chosen shape on as if the program had given it in clauses. If the shape suits the
+   kernel's fitted version, it launches that instead. */
 #include "optimizer/launch/plan.h"
 
 #include <pthread.h>
@@ -23,7 +24,6 @@ enum {
   MAP_LITERAL = 0x100,
   DEFAULT_DEVICE = -1,
   NO_TEAMS = -1,
-  MAX_ARGUMENTS = 64
 };
 
 typedef struct {
@@ -48,9 +48,6 @@ int __real___tgt_target_kernel(void *location, int64_t device, int32_t teams, in
 typedef struct {
   const void *key; /* the kernel's name, or its address */
   const Plan *plan;
-  /* With several architectures we cannot tell which image will run. If their plans differ, the
-     launch is not packed, and keeps to the lowest limit. */
-  uint32_t max_threads;
 } Known;
 
 static Known *known;
@@ -66,10 +63,18 @@ static int by_address(const void *a, const void *b) {
   return (left > right) - (left < right);
 }
 
-static uint32_t limit_from(const char *variable) {
+static void lower_limit(uint32_t *limit, const char *variable) {
   const char *text = getenv(variable);
-  long limit = text ? strtol(text, NULL, 10) : 0;
-  return limit > 0 ? (uint32_t)MIN(limit, INT32_MAX) : 0;
+  long value = text ? strtol(text, NULL, 10) : 0;
+  if (value > 0)
+    *limit = (uint32_t)MIN(value, *limit ? *limit : INT32_MAX);
+}
+
+/* A fitted version is wrong if libomptarget cuts its shape back. That reads the limits when it
+   first meets a device, so we do at the program's start and at its first launch. */
+__attribute__((constructor(101))) static void read_limits(void) {
+  lower_limit(&max_teams, "OMP_NUM_TEAMS");
+  lower_limit(&max_threads, "OMP_TEAMS_THREAD_LIMIT");
 }
 
 static bool is_mapped(const void *address, int64_t device) {
@@ -78,30 +83,17 @@ static bool is_mapped(const void *address, int64_t device) {
 }
 
 static size_t read_plans(Known *plans) {
-  size_t count = 0, kept = 0;
+  size_t count = 0;
   for (uint64_t at = 0; at < lockstep_launch_tables_size; at += plans[count++].plan->bytes) {
     const Plan *plan = (const Plan *)(lockstep_launch_tables + at);
-    plans[count] = (Known){kernel_of(plan), plan, 0};
+    plans[count] = (Known){kernel_of(plan), plan};
   }
   qsort(plans, count, sizeof *plans, by_name);
-  for (size_t i = 0; i < count; i++) {
-    Known *first = kept && !by_name(&plans[kept - 1], &plans[i]) ? &plans[kept - 1] : NULL;
-    const Plan *plan = plans[i].plan;
-    if (!first) {
-      plans[kept++] = plans[i];
-    } else if (first->max_threads || first->plan->min_packed != plan->min_packed ||
-               first->plan->max_packed != plan->max_packed ||
-               first->plan->max_threads != plan->max_threads) {
-      first->max_threads = MIN(first->max_threads ? first->max_threads : first->plan->max_threads,
-                               plan->max_threads);
-    }
-  }
-  return kept;
+  return count;
 }
 
 static void index_plans(void) {
-  max_teams = limit_from("OMP_NUM_TEAMS");
-  max_threads = limit_from("OMP_TEAMS_THREAD_LIMIT");
+  read_limits();
   Known *plans = calloc(lockstep_launch_tables_size / sizeof(Plan) + 1, sizeof *plans);
   known = calloc((size_t)(__stop_omp_offloading_entries - __start_omp_offloading_entries) + 1,
                  sizeof *known);
@@ -114,10 +106,51 @@ static void index_plans(void) {
         entry->name ? bsearch(&(Known){.key = entry->name}, plans, count, sizeof *plans, by_name)
                     : NULL;
     if (found)
-      known[known_count++] = (Known){entry->address, found->plan, found->max_threads};
+      known[known_count++] = (Known){entry->address, found->plan};
   }
   qsort(known, known_count, sizeof *known, by_address);
   free(plans);
+}
+
+/* Appends the words as scalars passed by value. Returns the memory that the arrays now lie in. */
+static void *append_words(KernelArguments *arguments, const uint32_t words[WORD_COUNT]) {
+  static const char no_name[] = ";unknown;unknown;0;0;;";
+  enum { BASES, POINTERS, SIZES, TYPES, NAMES, MAPPERS, ARRAYS };
+  const void *old[ARRAYS] = {arguments->bases, arguments->pointers, arguments->sizes,
+                             arguments->types, arguments->names,    arguments->mappers};
+  size_t count = arguments->count;
+  int64_t *memory = calloc(ARRAYS * (count + WORD_COUNT), sizeof *memory), *arrays[ARRAYS];
+  if (!memory)
+    abort();
+  for (unsigned array = 0; array < ARRAYS; array++) {
+    arrays[array] = memory + array * (count + WORD_COUNT);
+    if (old[array])
+      memcpy(arrays[array], old[array], count * sizeof *memory);
+  }
+  for (size_t i = count; i < count + WORD_COUNT; i++) {
+    arrays[BASES][i] = arrays[POINTERS][i] = words[i - count];
+    arrays[SIZES][i] = sizeof(int64_t);
+    arrays[TYPES][i] = MAP_TARGET_PARAM | MAP_LITERAL;
+    arrays[NAMES][i] = (intptr_t)no_name;
+  }
+  arguments->count += WORD_COUNT;
+  arguments->bases = (void **)arrays[BASES];
+  arguments->pointers = (void **)arrays[POINTERS];
+  arguments->sizes = arrays[SIZES];
+  arguments->types = arrays[TYPES];
+  arguments->names = old[NAMES] ? (void **)arrays[NAMES] : NULL;
+  arguments->mappers = old[MAPPERS] ? (void **)arrays[MAPPERS] : NULL;
+  return memory;
+}
+
+/* Returns how many the kernel is passed, which may be more than fit. */
+static uint32_t gather_arguments(const KernelArguments *arguments, Argument values[MAX_ARGUMENTS]) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < arguments->count; i++)
+    if (arguments->types[i] & MAP_TARGET_PARAM && count++ < MAX_ARGUMENTS)
+      values[count - 1] = (Argument){arguments->bases[i], arguments->pointers[i],
+                                     arguments->sizes[i], arguments->types[i] & MAP_LITERAL};
+  return count;
 }
 
 int __wrap___tgt_target_kernel(void *location, int64_t device, int32_t teams, int32_t threads,
@@ -126,31 +159,31 @@ int __wrap___tgt_target_kernel(void *location, int64_t device, int32_t teams, in
   pthread_once(&once, index_plans);
   const Known *found =
       bsearch(&(Known){.key = kernel}, known, known_count, sizeof *known, by_address);
-  if (!found)
+  Argument values[MAX_ARGUMENTS];
+  if (!found || gather_arguments(arguments, values) != found->plan->parameter_count)
     return __real___tgt_target_kernel(location, device, teams, threads, kernel, arguments);
 
-  Argument values[MAX_ARGUMENTS];
+  const Plan *plan = found->plan;
   Launch launch = {{teams == NO_TEAMS ? 1 : arguments->teams[0], arguments->threads[0]},
                    max_teams,
                    max_threads,
                    arguments->trip_count,
                    values,
-                   0,
                    device,
                    is_mapped};
-  if (found->max_threads)
-    launch.max_threads = MIN(max_threads ? max_threads : UINT32_MAX, found->max_threads);
-  for (uint32_t i = 0; i < arguments->count && launch.argument_count < MAX_ARGUMENTS; i++)
-    if (arguments->types[i] & MAP_TARGET_PARAM)
-      values[launch.argument_count++] =
-          (Argument){arguments->bases[i], arguments->pointers[i], arguments->sizes[i],
-                     arguments->types[i] & MAP_LITERAL};
-  LaunchShape shape = shape_launch(found->plan, &launch);
-
+  Choice choice = choose_launch(plan, &launch);
   KernelArguments shaped = *arguments;
-  shaped.threads[0] = shape.threads;
+  shaped.threads[0] = choice.shape.threads;
   if (teams != NO_TEAMS)
-    teams = (int32_t)(shaped.teams[0] = max_teams ? MIN(shape.teams, max_teams) : shape.teams);
-  return __real___tgt_target_kernel(location, device, teams, (int32_t)shape.threads, kernel,
-                                    &shaped);
+    teams = (int32_t)(shaped.teams[0] = choice.shape.teams);
+  void *arrays = NULL;
+  if (choice.is_fitted && takes_launch_words(&plan->fit)) {
+    uint32_t words[WORD_COUNT];
+    fill_launch_words(plan, choice.team_threads, words);
+    arrays = append_words(&shaped, words);
+  }
+  int status = __real___tgt_target_kernel(location, device, teams, (int32_t)choice.shape.threads,
+                                          choice.is_fitted ? (void *)plan : kernel, &shaped);
+  free(arrays);
+  return status;
 }

@@ -2,6 +2,7 @@
    goes from the runtime's heap to each thread's registers and one counter in shared memory. Two
    such loops in one function cannot overlap, since a region would have to lie between them. */
 #include "optimizer/analyses/loops.h"
+#include "optimizer/analyses/modes.h"
 #include "optimizer/lowering/lowering.h"
 
 static DispatchKind kind_of(Program *program, Value init, Context context) {
@@ -10,7 +11,7 @@ static DispatchKind kind_of(Program *program, Value init, Context context) {
     return DISPATCH_ORDERED;
   /* On a device, schedule(runtime) is (static, 1) until the program sets another. */
   if (schedule == SCHEDULE_RUNTIME &&
-      (!context.kernel || facts_of(program, context.kernel->function)->effects & EFFECT_SETTINGS))
+      (!context.kernel || may_change_settings(program, context.kernel)))
     return DISPATCH_AS_SET;
   return schedule == SCHEDULE_DYNAMIC || schedule == SCHEDULE_GUIDED ? DISPATCH_DYNAMIC
                                                                      : DISPATCH_CYCLIC;

@@ -42,9 +42,20 @@ static Value span(const Loop *loop) {
   return LLVMBuildSub(loop->builder, loop->upper, loop->lower, "");
 }
 
-static void share_blocks(const Loop *loop) {
+static Value length(const Loop *loop) { return LLVMBuildAdd(loop->builder, span(loop), one(loop), ""); }
+
+static void mark_league_loop(const Loop *loop, Value count, Dealing dealing) {
+  OWN(loop->program, OP_LEAGUE_LOOP, count, int32(loop->builder, dealing));
+}
+
+/* Of offsets into the loop. */
+typedef struct {
+  Value first, last;
+} Part;
+
+static Part share_blocks(const Loop *loop) {
   Builder b = loop->builder;
-  Value count = LLVMBuildAdd(b, span(loop), one(loop), "");
+  Value count = length(loop);
   Value bounds =
       OWN_FOR(loop->program, OP_BLOCK_BOUNDS, loop->bits, count, loop->member, loop->members);
   Value first = LLVMBuildExtractValue(b, bounds, 0, "");
@@ -59,6 +70,7 @@ static void share_blocks(const Loop *loop) {
   set(loop, STATIC_LOWER, LLVMBuildAdd(b, loop->lower, first, ""));
   set(loop, STATIC_UPPER, LLVMBuildAdd(b, loop->lower, last, ""));
   set(loop, STATIC_STRIDE, count);
+  return (Part){first, last};
 }
 
 /* Of chunks dealt out in turn, whether the last goes to this member. */
@@ -67,9 +79,10 @@ static Value gets_last(Builder builder, Value last_chunk, Value member, Value me
                        "");
 }
 
-static void share_chunks(const Loop *loop, Value chunk) {
+/* Returns the number of the last chunk. */
+static Value share_chunks(const Loop *loop, Value chunk) {
   Builder b = loop->builder;
-  chunk = build_intrinsic(b, "llvm.smax", chunk, one(loop));
+  chunk = LLVMBuildSelect(b, LLVMBuildICmp(b, LLVMIntSGT, chunk, one(loop), ""), chunk, one(loop), "");
   Value first = OWN_FOR(loop->program, OP_CHUNK_LOWER, loop->bits, loop->lower, loop->upper,
                         loop->member, chunk);
   Value left = LLVMBuildSub(b, LLVMBuildAdd(b, loop->upper, one(loop), ""), first, "");
@@ -79,9 +92,11 @@ static void share_chunks(const Loop *loop, Value chunk) {
   set(loop, STATIC_STRIDE,
       OWN_FOR(loop->program, OP_CHUNK_STRIDE, loop->bits, first, loop->upper, loop->members,
               chunk));
+  Value last_chunk = LLVMBuildUDiv(b, span(loop), chunk, "");
   set(loop, STATIC_LAST,
-      gets_last(b, LLVMBuildUDiv(b, span(loop), chunk, ""), widen(loop, loop->member, loop->type),
+      gets_last(b, last_chunk, widen(loop, loop->member, loop->type),
                 widen(loop, loop->members, loop->type)));
+  return last_chunk;
 }
 
 /* Makes a loop's test read a flag, which starts as `initial` where the builder is. */
@@ -98,10 +113,33 @@ static void run_once(const Loop *loop, Value test) {
   LLVMBuildStore(loop->builder, LLVMConstNull(truth), flag);
 }
 
+/* From its second time on, the test goes through OP_REPEATS. */
+static void mark_repeats(const Loop *loop, Value test) {
+  Builder b = before(loop->builder, loop->call);
+  Value more = LLVMGetCondition(test);
+  Value flag = steer(b, test, LLVMConstAllOnes(LLVMTypeOf(more))), is_first = LLVMGetCondition(test);
+  LLVMBuildStore(b, LLVMConstNull(LLVMTypeOf(more)), flag);
+  LLVMSetCondition(test, LLVMBuildSelect(b, is_first, more, OWN(loop->program, OP_REPEATS, more), ""));
+}
+
+static unsigned back_edge_of(const StaticLoop *shape) {
+  return LLVMGetIncomingBlock(shape->index, 0) != shape->latch;
+}
+
+/* Has a team's loop run over its part, with no further test against the whole loop's end. */
+static void run_over(const Loop *loop, const StaticLoop *shape, Part part) {
+  Builder b = loop->builder;
+  Value last = LLVMBuildAdd(b, loop->lower, part.last, "");
+  Value flag = steer(b, shape->test, LLVMBuildICmp(b, LLVMIntULT, part.first, length(loop), ""));
+  Value more = LLVMBuildICmp(at_end(b, shape->latch), LLVMIntULE,
+                             LLVMGetIncomingValue(shape->index, back_edge_of(shape)), last, "");
+  LLVMBuildStore(b, OWN(loop->program, OP_REPEATS, more), flag);
+}
+
 /* `offset` and `stride` may be wider than the index. The index must not overflow: a signed one has
    a bit to spare, and an unsigned one is tested before its step. */
-static void share_cyclically(const Loop *loop, const StaticLoop *shape, Value offset,
-                             Value stride) {
+static void share_cyclically(const Loop *loop, const StaticLoop *shape, Value offset, Value stride,
+                             bool may_be_covered) {
   Builder b = loop->builder;
   bool is_signed = !g_str_has_suffix(name_of(callee_of(loop->call)), "u");
   Type wide =
@@ -119,8 +157,9 @@ static void share_cyclically(const Loop *loop, const StaticLoop *shape, Value of
   Value flag = steer(b, shape->test, LLVMBuildICmp(b, LLVMIntULT, offset, count, ""));
 
   Value next = LLVMBuildNUWAdd(at_end(b, shape->latch), shape->index, step, "next");
-  LLVMSetOperand(shape->index, LLVMGetIncomingBlock(shape->index, 0) == shape->latch ? 0 : 1, next);
-  LLVMBuildStore(b, LLVMBuildICmp(b, LLVMIntULT, is_signed ? next : shape->index, limit, ""), flag);
+  LLVMSetOperand(shape->index, back_edge_of(shape), next);
+  Value more = LLVMBuildICmp(b, LLVMIntULT, is_signed ? next : shape->index, limit, "");
+  LLVMBuildStore(b, may_be_covered ? OWN(loop->program, OP_REPEATS, more) : more, flag);
   if (shape->chunk_test)
     run_once(loop, shape->chunk_test);
 }
@@ -181,10 +220,12 @@ static bool fuse(Program *program, Value distribute, Value region, const Kernel 
   Builder b = loop.builder;
   Type wide = int_type(b, 64);
   Value threads = widen(&loop, OWN(program, OP_THREADS), wide);
-  Value team_start = LLVMBuildNUWMul(b, widen(&loop, OWN(program, OP_TEAM), wide), threads, "");
-  Value offset = LLVMBuildNUWAdd(b, team_start, widen(&loop, OWN(program, OP_THREAD), wide), "");
-  share_cyclically(&loop, &inner, offset,
-                   LLVMBuildNUWMul(b, widen(&loop, OWN(program, OP_TEAMS), wide), threads, ""));
+  /* A launch does not know how many threads take part under an `if` clause. */
+  bool may_be_covered = is_constant(argument_at(region, PARALLEL_IF), 1);
+  mark_league_loop(&loop, length(&loop), may_be_covered ? DEALS_TO_THREADS : DEALS_FREELY);
+  share_cyclically(&loop, &inner, OWN(program, OP_LEAGUE_THREAD, threads, OWN(program, OP_THREAD)),
+                   LLVMBuildNUWMul(b, widen(&loop, OWN(program, OP_TEAMS), wide), threads, ""),
+                   may_be_covered);
   g_autoptr(List) reductions = calls_in(body, OP_RUNTIME_REDUCE);
   if (!reductions->len)
     keep_rolled(inner.latch);
@@ -192,39 +233,77 @@ static bool fuse(Program *program, Value distribute, Value region, const Kernel 
   return true;
 }
 
-static bool lower_static_loop(Program *program, Value call, Context context) {
-  Schedule schedule = schedule_of(call);
-  bool teams = schedule == SCHEDULE_TEAMS_BLOCK || schedule == SCHEDULE_TEAMS_CHUNKED;
-  bool blocks = schedule == SCHEDULE_TEAMS_BLOCK || schedule == SCHEDULE_BLOCK;
-  if (!teams && !blocks && schedule != SCHEDULE_CHUNKED && schedule != SCHEDULE_SIMD_CHUNKED)
-    return false;
-  Value region = teams && context.kernel ? region_of_distribute(program, call) : NULL;
-  if (teams && context.kernel)
-    context.kernel->distributes = true;
-  if (region) {
-    context.kernel->combined = true;
-    if (fuse(program, call, region, context.kernel))
-      return true;
+/* The constant chunk size of a combined construct's own `schedule`, or else 1. */
+static unsigned thread_chunk_of(Value region) {
+  enum { MAX_CHUNK = 1 << 16 };
+  EACH_INSTRUCTION (call, argument_at(region, PARALLEL_BODY)) {
+    Op op = op_of(call);
+    if (op != OP_FOR_INIT && op != OP_DISPATCH_INIT)
+      continue;
+    Value chunk = argument_at(call, op == OP_FOR_INIT ? STATIC_CHUNK : DISPATCH_CHUNK);
+    return LLVMIsAConstantInt(chunk) ? (unsigned)CLAMP(LLVMConstIntGetSExtValue(chunk), 1, MAX_CHUNK) : 1;
   }
+  return 1;
+}
+
+/* The default distribution is ours to choose: a chunk for each thread of the team. */
+static void share_by_team_size(const Loop *loop, Value region, Kernel *kernel) {
+  unsigned chunk = region ? thread_chunk_of(region) : 1;
+  if (region)
+    kernel->thread_chunk = chunk;
+  mark_league_loop(loop, length(loop), DEALS_FREELY);
+  share_chunks(loop, widen(loop,
+                           LLVMBuildNUWMul(loop->builder, OWN(loop->program, OP_TEAM_SIZE),
+                                           int32(loop->builder, chunk), ""),
+                           loop->type));
+}
+
+static void lower_distribute(Program *program, Value call, Kernel *kernel) {
+  Value region = kernel ? region_of_distribute(program, call) : NULL;
+  if (region) {
+    kernel->combined = true;
+    if (fuse(program, call, region, kernel))
+      return;
+  }
+  StaticLoop shape;
+  bool matched = match_static_loop(call, &shape);
+  Loop loop = open_loop(program, call);
+  loop.member = OWN(program, OP_TEAM);
+  loop.members = OWN(program, OP_TEAMS);
+  if (matched)
+    keep_rolled(shape.latch);
+  if (schedule_of(call) == SCHEDULE_TEAMS_BLOCK) {
+    mark_league_loop(&loop, length(&loop), matched && !region ? DEALS_TO_TEAMS : DEALS_FREELY);
+    Part part = share_blocks(&loop);
+    if (matched && !region)
+      run_over(&loop, &shape, part);
+  } else if (has_default_chunk(call)) {
+    share_by_team_size(&loop, region, kernel);
+  } else {
+    Value last_chunk = share_chunks(&loop, argument_at(call, STATIC_CHUNK));
+    Value test = !matched ? NULL : region ? shape.test : shape.chunk_test;
+    mark_league_loop(&loop, test ? LLVMBuildAdd(loop.builder, last_chunk, one(&loop), "") : length(&loop),
+                     test ? DEALS_TO_TEAMS : DEALS_FREELY);
+    if (test)
+      mark_repeats(&loop, test);
+  }
+  LLVMInstructionEraseFromParent(call);
+}
+
+static void lower_for(Program *program, Value call, Context context) {
   StaticLoop shape;
   bool cyclic = is_cyclic(call, &shape);
   Loop loop = open_loop(program, call);
-  loop.member = teams ? OWN(program, OP_TEAM) : thread_number(program, context);
-  loop.members = teams ? OWN(program, OP_TEAMS) : thread_count(program, context);
-  if (!teams)
-    mark_trip_count(program, context, loop.lower, loop.upper);
-  if (teams && match_static_loop(call, &shape))
-    keep_rolled(shape.latch);
+  loop.member = thread_number(program, context);
+  loop.members = thread_count(program, context);
+  mark_trip_count(program, context, loop.lower, loop.upper);
   if (cyclic)
-    share_cyclically(&loop, &shape, loop.member, loop.members);
-  else if (blocks)
+    share_cyclically(&loop, &shape, loop.member, loop.members, false);
+  else if (schedule_of(call) == SCHEDULE_BLOCK)
     share_blocks(&loop);
   else
-    share_chunks(&loop, has_default_chunk(call)
-                            ? widen(&loop, OWN(program, OP_TEAM_SIZE), loop.type)
-                            : argument_at(call, STATIC_CHUNK));
+    share_chunks(&loop, argument_at(call, STATIC_CHUNK));
   LLVMInstructionEraseFromParent(call);
-  return true;
 }
 
 bool lower_static_loops(Program *program, const Function *function) {
@@ -232,7 +311,28 @@ bool lower_static_loops(Program *program, const Function *function) {
   g_ptr_array_extend_and_steal(calls, calls_in(function->value, OP_FOR_INIT));
   bool changed = false;
   EACH_IN (Value, call, calls) {
-    changed |= lower_static_loop(program, call, function->context);
+    Schedule schedule = schedule_of(call);
+    if (schedule == SCHEDULE_TEAMS_BLOCK || schedule == SCHEDULE_TEAMS_CHUNKED)
+      lower_distribute(program, call, function->context.kernel);
+    else if (schedule == SCHEDULE_BLOCK || schedule == SCHEDULE_CHUNKED ||
+             schedule == SCHEDULE_SIMD_CHUNKED)
+      lower_for(program, call, function->context);
+    else
+      continue;
+    changed = true;
+  }
+  return changed;
+}
+
+/* Callers first, so that a distribute loop finds its region's loop as Clang wrote it. */
+bool lower_all_static_loops(Program *program, bool (*is_wanted)(Value function)) {
+  bool changed = false;
+  List *functions = all_functions(program);
+  for (unsigned i = functions->len; i-- > 0;) {
+    const Function *function = functions->pdata[i];
+    if (function->effects & EFFECT_STATE && function->context.levels &&
+        (!is_wanted || is_wanted(function->value)))
+      changed |= lower_static_loops(program, function);
   }
   return changed;
 }

@@ -14,12 +14,14 @@ void fold_query(Program *program, Value call, Context context);
 
 /* Lowers the function's static loops; returns whether it had any. */
 bool lower_static_loops(Program *program, const Function *function);
+/* The same for each function that is wanted, or, with NULL, for all. */
+bool lower_all_static_loops(Program *program, bool (*is_wanted)(Value function));
 /* Tells size-launch the length of a loop, where the builder is. */
 void mark_trip_count(Program *program, Context context, Value lower, Value upper);
 
 /* ---- dispatch.c ---- */
 
-/* The same for loops that ask for one chunk at a time. */
+/* Lowers a function's loops that ask for one chunk at a time; returns whether it had any. */
 bool lower_dispatched_loops(Program *program, const Function *function);
 
 /* ---- reductions.c ---- */

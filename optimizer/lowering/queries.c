@@ -1,5 +1,6 @@
 /* The answers to the runtime's queries. Only the outermost region has more than one thread, as in
    LLVM's runtime. */
+#include "optimizer/analyses/modes.h"
 #include "optimizer/lowering/lowering.h"
 
 static int exact_level(Context context) {
@@ -27,7 +28,7 @@ bool can_fold_query(Program *program, Value call, Context context, bool serializ
   case OP_GET_TEAM_SIZE:
     return sees_outermost && exact_level(context) >= 0;
   case OP_GET_MAX_THREADS:
-    return !(facts_of(program, context.kernel->function)->effects & EFFECT_SETTINGS);
+    return !may_change_settings(program, context.kernel);
   case OP_GET_THREAD_LIMIT:
   case OP_GET_TEAM_NUM:
   case OP_GET_NUM_TEAMS:

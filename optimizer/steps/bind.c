@@ -1,5 +1,6 @@
 /* The last step. Each call of our device code is told what is known where it stands, and is
  * inlined. */
+#include "optimizer/analyses/modes.h"
 #include "optimizer/lowering/library.h"
 #include "optimizer/passes.h"
 
@@ -17,11 +18,8 @@ static unsigned shape_at(Program *program, const Function *function, Value call)
   if (context.levels == OUTERMOST)
     shape |= SHAPE_OUTERMOST;
   if (context.levels == OUTERMOST && !context.narrowed &&
-      !(facts_of(program, kernel->function)->effects & EFFECT_SETTINGS))
+      !may_change_settings(program, kernel))
     shape |= SHAPE_WHOLE_TEAM;
-  if (kernel->packs)
-    shape |= SHAPE_PACKS | (kernel->packed_threads ? g_bit_storage(kernel->packed_threads) : 0)
-                               << SHAPE_LOG_SHIFT;
   return shape;
 }
 
@@ -57,39 +55,6 @@ static void bind_function(Program *program, const Function *function) {
     admit_synchronization(function->value);
 }
 
-static void change_shapes(Value function, unsigned set, unsigned cleared) {
-  EACH_INSTRUCTION (call, function) {
-    Value shape = is_own(op_of(call)) ? argument_at(call, 0) : NULL;
-    if (shape)
-      LLVMSetOperand(call, 0,
-                     LLVMConstInt(LLVMTypeOf(shape),
-                                  (LLVMConstIntGetZExtValue(shape) | set) & ~cleared, false));
-  }
-}
-
-/* A kernel that may be packed tests for that once, and then runs one of two versions. */
-static void make_two_versions(Program *program, const Kernel *kernel) {
-  Value function = kernel->function;
-  g_autofree char *name = g_strconcat(name_of(function), ".packed", NULL);
-  Value packed = clone_function(program->builder, function, name);
-  LLVMSetFunctionCallConv(packed, LLVMCCallConv);
-  remove_attribute(packed, LLVMAttributeFunctionIndex, "noinline");
-  add_attribute(packed, "alwaysinline");
-  change_shapes(packed, SHAPE_IS_PACKED, 0);
-  change_shapes(function, 0, SHAPE_PACKS);
-
-  Builder builder = at_entry(program->builder, function);
-  Value is_packed = OWN(program, OP_IS_PACKED);
-  LLVMSetOperand(is_packed, 0, int32(builder, SHAPE_PACKS));
-  g_autofree Value *arguments = g_new(Value, LLVMCountParams(function));
-  LLVMGetParams(function, arguments);
-  Value call = build_call(builder, packed, arguments, LLVMCountParams(function));
-  Value jump =
-      LLVMGetBasicBlockTerminator(build_if(builder, is_packed, call, LLVMGetNextInstruction(call)));
-  LLVMBuildRetVoid(before(builder, jump));
-  LLVMInstructionEraseFromParent(jump);
-}
-
 static void publish_thread_limits(const Program *program) {
   g_autoptr(Map) limits = map_new();
   EACH_IN (Kernel *, kernel, program->kernels) {
@@ -116,12 +81,10 @@ bool bind_library(Program *program) {
   EACH_IN (Function *, function, all_functions(program)) {
     bind_function(program, function);
   }
-  EACH_IN (Kernel *, kernel, program->kernels) {
-    if (kernel->packs)
-      make_two_versions(program, kernel);
-  }
   protect_recursion(program);
   publish_thread_limits(program);
+  add_fitted_versions(program);
   link_library(program);
+  pass_launch_words(program);
   return true;
 }

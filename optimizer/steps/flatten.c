@@ -58,8 +58,6 @@ static void replace_barrier(Program *program, Value call, Context context) {
 
 static bool minds_shape(Value call, Context context) {
   switch (op_of(call)) {
-  case OP_PARALLEL:
-    return context.levels & SEQUENTIAL && !is_constant(argument_at(call, PARALLEL_THREADS), -1);
   case OP_GET_THREAD_NUM: /* the one with an argument is Clang's own */
   case OP_GET_NUM_THREADS:
     return context.levels & OUTERMOST && !LLVMGetNumArgOperands(call);
@@ -84,6 +82,11 @@ static void normalize_calls(Program *program, const Function *function) {
     Op op = op_of(call);
     if (context.kernel && minds_shape(call, context))
       context.kernel->minds_shape = true;
+    if (context.kernel && (op == OP_GET_THREAD_LIMIT || op == OP_GET_MAX_THREADS))
+      context.kernel->minds_limit = true;
+    if (op == OP_PARALLEL && context.kernel && context.levels & SEQUENTIAL &&
+        !is_constant(argument_at(call, PARALLEL_THREADS), -1))
+      context.kernel->names_threads = true;
     if (op == OP_RUNTIME_BARRIER && !is_helper)
       replace_barrier(program, call, context);
     if (op == OP_PARALLEL && context.kernel &&

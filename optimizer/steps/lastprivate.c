@@ -50,17 +50,6 @@ static bool asks_runtime_for_last_chunk(Value function) {
   return false;
 }
 
-static bool lower_loops_with_last(Program *program) {
-  bool changed = false;
-  List *functions = all_functions(program);
-  for (unsigned i = functions->len; i-- > 0;) {
-    const Function *function = functions->pdata[i];
-    if (function->context.levels && asks_runtime_for_last_chunk(function->value))
-      changed |= lower_static_loops(program, function);
-  }
-  return changed;
-}
-
 bool repair_lastprivate(Program *program) {
   bool changed = false;
   EACH_IN (Kernel *, kernel, program->kernels) {
@@ -82,6 +71,6 @@ bool repair_lastprivate(Program *program) {
     }
   }
   if (!is_enabled(program, LOWER_WORKSHARING))
-    changed |= lower_loops_with_last(program);
+    changed |= lower_all_static_loops(program, asks_runtime_for_last_chunk);
   return changed;
 }

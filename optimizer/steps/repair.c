@@ -5,12 +5,10 @@
 #include "optimizer/lowering/lowering.h"
 #include "optimizer/passes.h"
 
-enum { MAX_BLOCK = 1024 };
-
 static bool is_whole_spmd_team(Program *program, Context context) {
   return context.levels == OUTERMOST && !context.narrowed &&
          mode_of(context.kernel) != MODE_GENERIC &&
-         !(facts_of(program, context.kernel->function)->effects & EFFECT_SETTINGS);
+         !may_change_settings(program, context.kernel);
 }
 
 /* In SPMD mode the runtime takes a region of one thread to be active. */
@@ -103,12 +101,11 @@ static void repair_stack_atomics(Builder builder, Value function) {
 static void make_room_for_main_thread(const Program *program, Kernel *kernel) {
   int64_t limit = setting_of(kernel, SETTING_MAX_THREADS);
   if (limit > 0 && limit < program->target->default_threads)
-    set_setting(kernel, SETTING_MAX_THREADS, MIN(limit + kernel->warp_size, MAX_BLOCK));
+    set_setting(kernel, SETTING_MAX_THREADS, MIN(limit + kernel->warp_size, MAX_BLOCK_THREADS));
 }
 
 static bool may_meet_in_part(Program *program, const Kernel *kernel) {
-  Effects effects = facts_of(program, kernel->function)->effects;
-  if (!(effects & EFFECT_MEETS))
+  if (!(facts_of(program, kernel->function)->effects & EFFECT_MEETS))
     return false;
   g_autoptr(List) functions = reachable_from(program, kernel);
   EACH_IN (Function *, function, functions) {
@@ -121,7 +118,7 @@ static bool may_meet_in_part(Program *program, const Kernel *kernel) {
         return true;
     }
   }
-  return effects & EFFECT_SETTINGS;
+  return may_change_settings(program, kernel);
 }
 
 bool repair(Program *program) {

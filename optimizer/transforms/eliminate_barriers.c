@@ -188,7 +188,17 @@ static bool is_needed(Eliminator *eliminator, Value barrier) {
   return false;
 }
 
-static void add_back_edge_barriers(const Eliminator *eliminator, List *barriers) {
+/* In a converted kernel all threads take the same way through the sequential part. In another, that
+   is known only of a combined construct's distribute loop, which is the one around its region. */
+static bool is_uniform_loop(const Kernel *kernel, Value branch) {
+  if (kernel->original_mode == MODE_GENERIC)
+    return true;
+  g_autoptr(List) regions = calls_in(function_of(branch), OP_REGION_BEGIN);
+  return kernel->combined && regions->len == 1 && reaches(branch, regions->pdata[0], NULL) &&
+         reaches(regions->pdata[0], branch, NULL);
+}
+
+static void add_back_edge_barriers(const Eliminator *eliminator, const Kernel *kernel, List *barriers) {
   Program *program = eliminator->program;
   g_autoptr(List) order = blocks_in_order(eliminator->function->value);
   g_autoptr(Set) earlier = set_new();
@@ -199,7 +209,7 @@ static void add_back_edge_barriers(const Eliminator *eliminator, List *barriers)
         context_at(eliminator->function, branch).levels != SEQUENTIAL)
       continue;
     for (unsigned side = 0; side < 2; side++) {
-      if (!set_has(earlier, LLVMGetSuccessor(branch, side)))
+      if (!set_has(earlier, LLVMGetSuccessor(branch, side)) || !is_uniform_loop(kernel, branch))
         continue;
       at_end(program->builder, split_edge(program->builder, branch, side));
       list_add(barriers, OWN(program, OP_TEAM_BARRIER));
@@ -248,7 +258,7 @@ static bool eliminate_in(Program *program, const Kernel *kernel, const Function 
       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
   g_autoptr(GHashTable) pool = g_hash_table_new_full(hash_touch, same_touch, g_free, NULL);
   /* Before its first barrier, the runtime reads how many threads a region is to have. */
-  bool settings_vary = facts_of(program, kernel->function)->effects & EFFECT_SETTINGS;
+  bool settings_vary = may_change_settings(program, kernel);
   Eliminator eliminator = {program,
                            function,
                            kernel->function == function->value,
@@ -261,10 +271,7 @@ static bool eliminate_in(Program *program, const Kernel *kernel, const Function 
                            NULL,
                            NULL};
   find_main_blocks(&eliminator);
-  /* Only in a converted kernel are all threads known to take the same way through the sequential
-   * part. */
-  if (kernel->original_mode == MODE_GENERIC)
-    add_back_edge_barriers(&eliminator, barriers);
+  add_back_edge_barriers(&eliminator, kernel, barriers);
   EACH_IN (Value, barrier, barriers) {
     if (!is_needed(&eliminator, barrier))
       LLVMInstructionEraseFromParent(barrier);

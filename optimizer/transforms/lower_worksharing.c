@@ -10,15 +10,10 @@
 #include "optimizer/passes.h"
 
 bool lower_worksharing(Program *program) {
-  bool changed = false;
-  /* Callers first, so that a distribute loop finds its region's loop as Clang wrote it. */
-  List *functions = all_functions(program);
-  for (unsigned i = functions->len; i-- > 0;) {
-    const Function *function = functions->pdata[i];
-    if (function->effects & EFFECT_STATE && function->context.levels) {
-      changed |= lower_static_loops(program, function);
+  bool changed = lower_all_static_loops(program, NULL);
+  EACH_IN (Function *, function, all_functions(program)) {
+    if (function->effects & EFFECT_STATE && function->context.levels)
       changed |= lower_dispatched_loops(program, function);
-    }
   }
   return changed;
 }

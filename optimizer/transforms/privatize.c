@@ -26,6 +26,27 @@ static void pass_size_to(Program *program, Value body) {
   }
 }
 
+/* If all regions ask for the same constant number of threads, the team needs no more. With that as
+   its limit, each region gets the threads that it got before, and they are the whole team. */
+static void absorb_num_threads(Kernel *kernel, const List *regions) {
+  Value threads = regions->len ? argument_at(regions->pdata[0], PARALLEL_THREADS) : NULL;
+  if (!LLVMIsAConstantInt(threads) || LLVMConstIntGetSExtValue(threads) < 1 || kernel->minds_limit ||
+      setting_of(kernel, SETTING_MIN_THREADS) > 1)
+    return;
+  EACH_IN (Value, call, regions) {
+    if (argument_at(call, PARALLEL_THREADS) != threads)
+      return;
+  }
+  int64_t limit = setting_of(kernel, SETTING_MAX_THREADS);
+  set_setting(kernel, SETTING_MAX_THREADS,
+              MIN(limit > 0 ? limit : MAX_BLOCK_THREADS, LLVMConstIntGetSExtValue(threads)));
+  EACH_IN (Value, call, regions) {
+    LLVMSetOperand(call, PARALLEL_THREADS, LLVMConstAllOnes(LLVMTypeOf(threads)));
+  }
+  kernel->names_threads = false;
+  kernel->limit_is_asked = true;
+}
+
 static void inline_region(Program *program, Value call) {
   pass_size_to(program, argument_at(call, PARALLEL_BODY));
   Builder builder = before(program->builder, call);
@@ -191,9 +212,12 @@ bool privatize(Program *program) {
       continue;
     list_add(kernels, kernel);
     g_autoptr(List) functions = replicated_functions(program, kernel);
+    List *own = list_new();
     EACH_IN (Function *, function, functions) {
-      g_ptr_array_extend_and_steal(regions, calls_in(function->value, OP_PARALLEL));
+      g_ptr_array_extend_and_steal(own, calls_in(function->value, OP_PARALLEL));
     }
+    absorb_num_threads(kernel, own);
+    g_ptr_array_extend_and_steal(regions, own);
   }
   EACH_IN (Value, call, regions) {
     inline_region(program, call);

@@ -1,12 +1,15 @@
 /* size-launch: the launch shape fits the work, where the program leaves it open.
 
-     1000 teams of 128 threads, for rows of 16      becomes      84 blocks of 12 teams of 16 threads
+     1000 teams of 128 threads, for rows of 16      becomes      125 blocks of 8 teams of 16 threads
 
    The trip counts mostly arrive at launch, so this exports a plan by which launch/shape.c decides
-   on the host. Here the kernel is made ready for any answer: its thread limit is raised, and if its
-   teams may be narrow it gets a second version in which several share a block. Legal for a
-   runtime-free kernel that does not look at its shape. The host's half is linked by lockstep-cc, so
-   nothing happens unless this is the whole program. */
+   on the host. Here the kernel is made ready for any answer: its thread limit is raised, and a
+   fitted version is planned for the usual answer. That version may have no distribute loop, a block
+   of known size, or several teams in a block. Legal for a runtime-free kernel; one that looks at
+   its shape keeps it. The host's half is linked by lockstep-cc, so nothing happens unless this is
+   the whole program. */
+#include "optimizer/analyses/formulas.h"
+#include "optimizer/analyses/league.h"
 #include "optimizer/analyses/modes.h"
 #include "optimizer/analyses/work.h"
 #include "optimizer/lowering/library.h"
@@ -17,31 +20,15 @@ enum {
      of up to so many instructions get such a limit. */
   SMALL_KERNEL = 200,
   MEDIUM_KERNEL = 600,
-  /* With more than this in a packed block, fewer of them fit a processor than it has room for. */
-  PACKED_SHARED_BYTES = 20 * 1024,
+  /* A processor holds twice as many warps as blocks. A teams reduction wants few blocks. */
+  PACKED_BLOCK = 128,
+  PACKED_REDUCING_BLOCK = 256,
+  /* With more than this a thread, fewer blocks fit a processor than it has room for. */
+  PACKED_SHARED_BYTES = 108,
 };
 
-static List *team_locals_of(Program *program, const Kernel *kernel) {
-  List *calls = list_new();
-  g_autoptr(List) functions = reachable_from(program, kernel);
-  EACH_IN (Function *, function, functions) {
-    g_ptr_array_extend_and_steal(calls, calls_in(function->value, OP_TEAM_LOCAL));
-  }
-  return calls;
-}
-
-/* The program's own shared variables have one copy a block. */
-static bool has_foreign_shared(Program *program, const Kernel *kernel) {
-  g_autoptr(List) variables = shared_variables_of(program, kernel);
-  EACH_IN (Value, variable, variables) {
-    LLVMUseRef use = LLVMGetFirstUse(variable);
-    if (!is_own(op_of(LLVMGetUser(use))))
-      return true;
-  }
-  return false;
-}
-
-static uint64_t team_bytes(const List *team_locals) {
+static uint64_t team_bytes(const Kernel *kernel) {
+  g_autoptr(List) team_locals = calls_in(kernel->function, OP_TEAM_LOCAL);
   uint64_t bytes = 0;
   EACH_IN (Value, call, team_locals) {
     bytes += LLVMConstIntGetZExtValue(argument_at(call, 2));
@@ -50,45 +37,86 @@ static uint64_t team_bytes(const List *team_locals) {
 }
 
 static void plan_packing(Program *program, const Kernel *kernel, const Work *work, Plan *plan) {
-  Effects effects = facts_of(program, kernel->function)->effects;
-  if ((kernel->original_mode != MODE_GENERIC && work->has_regions) || plan->kind != PLAN_TEAMS ||
-      !kernel->distributes || effects & EFFECT_HARDWARE || has_foreign_shared(program, kernel))
+  Fit *fit = &plan->fit;
+  unsigned block = plan->reduction_slots ? PACKED_REDUCING_BLOCK : PACKED_BLOCK;
+  if (fit->flags & SHAPE_COVERS && work->has_regions &&
+      has_loose_teams(program, kernel, league_loop_of(kernel))) {
+    *fit = (Fit){SHAPE_COVERS | SHAPE_PACKED | SHAPE_LOOSE, block, 1, MAX_BLOCK_THREADS};
     return;
+  }
   unsigned most = 1;
   while (most < kernel->warp_size && (work->varies || most < work->longest))
     most *= 2;
   /* Teams that wait for each other must not share a warp, whose lanes may run in step. */
-  unsigned fewest = effects & EFFECT_WAITS || work->longest >= LONG_LOOP ? kernel->warp_size
-                    : work->varies                                       ? 1
-                                                                         : MIN(most, NARROW_TEAM);
-  g_autoptr(List) team_locals = team_locals_of(program, kernel);
-  while (fewest <= kernel->warp_size &&
-         team_bytes(team_locals) * (PACKED_BLOCK / fewest) > PACKED_SHARED_BYTES)
+  bool waits = facts_of(program, kernel->function)->effects & EFFECT_WAITS;
+  unsigned fewest = waits || work->longest >= LONG_LOOP ? kernel->warp_size
+                    : work->varies                      ? 1
+                                                        : MIN(most, NARROW_TEAM);
+  while (fewest <= kernel->warp_size && team_bytes(kernel) > (uint64_t)PACKED_SHARED_BYTES * fewest)
     fewest *= 2;
   if (fewest <= kernel->warp_size &&
-      shared_bytes_of(program, kernel) + PACKED_SHARED_BYTES < program->target->shared_bytes) {
-    plan->min_packed = fewest;
-    plan->max_packed = MAX(fewest, most);
+      shared_bytes_of(program, kernel) + (uint64_t)PACKED_SHARED_BYTES * block < program->target->shared_bytes)
+    *fit = (Fit){fit->flags | SHAPE_PACKED, block, fewest, MAX(fewest, most)};
+}
+
+static void have_checked(Program *program, Value branch, bool expected, GArray *steps, StepKind kind) {
+  Value condition = LLVMGetCondition(branch);
+  Builder builder = before(program->builder, branch);
+  if (add_condition(steps, condition, expected, (Step){.kind = kind}))
+    LLVMSetCondition(branch, OWN(program, OP_CHECKED, condition, int32(builder, expected)));
+}
+
+/* The count holds only if the loop is reached, and a version that covers it takes that for granted. */
+static void check_preconditions(Program *program, Value league_loop, GArray *steps) {
+  g_autoptr(List) branches = branches_before(league_loop);
+  EACH_IN (Value, branch, branches) {
+    have_checked(program, branch, leads_on_if_true(branch, league_loop), steps, STEP_PRECONDITION);
   }
 }
 
-static void multiply_team_locals(Program *program, const Kernel *kernel, unsigned copies) {
-  g_autoptr(List) team_locals = team_locals_of(program, kernel);
-  EACH_IN (Value, call, team_locals) {
-    Value single = argument_at(call, 1);
-    uint64_t size = LLVMConstIntGetZExtValue(argument_at(call, 2)) * copies;
-    if (LLVMABISizeOfType(program->layout, LLVMGlobalGetValueType(single)) == size)
-      continue;
-    g_autofree char *name = g_strconcat(name_of(single), ".each", NULL);
-    LLVMReplaceAllUsesWith(single,
-                           add_shared_global(program, name, size, LLVMGetAlignment(single)));
+/* It also takes for granted that parallel loops are not empty, where the host can tell. */
+static void check_lengths(Program *program, const Kernel *kernel, GArray *steps) {
+  g_autoptr(List) marks = calls_in(kernel->function, OP_TRIP_COUNT);
+  EACH_IN (Value, mark, marks) {
+    Value branch = emptiness_test_of(mark);
+    if (branch)
+      have_checked(program, branch, true, steps, STEP_REQUIRE);
   }
+}
+
+/* The limit that a clause sets, or 0. One that equals Clang's default cannot be told from it. */
+static unsigned named_limit(const Program *program, const Kernel *kernel) {
+  int64_t limit = setting_of(kernel, SETTING_MAX_THREADS);
+  return limit > 0 && (kernel->limit_is_asked || limit != program->target->default_threads)
+             ? (unsigned)limit
+             : 0;
+}
+
+static void plan_fit(Program *program, const Kernel *kernel, const Work *work, Plan *plan) {
+  Value loop = league_loop_of(kernel);
+  bool is_counted =
+      loop && add_formula(work->steps, argument_at(loop, LEAGUE_COUNT), EXACT, (Step){.kind = STEP_COUNT});
+  if (is_counted)
+    check_preconditions(program, loop, work->steps);
+  Dealing dealing = is_counted ? dealing_of(loop) : DEALS_FREELY;
+  if (plan->kind == PLAN_FLAT && dealing == DEALS_TO_TEAMS)
+    plan->kind = PLAN_CHUNKS;
+  /* A teams reduction wants few teams, which go round their loop. */
+  if (dealing != DEALS_FREELY && !plan->reduction_slots) {
+    bool is_loose = dealing == DEALS_TO_THREADS && has_loose_threads(program, kernel);
+    plan->fit.flags = SHAPE_COVERS | (is_loose ? SHAPE_LOOSE : 0);
+    check_lengths(program, kernel, work->steps);
+  }
+  if (named_limit(program, kernel) && work->has_regions)
+    plan->fit.block_threads = plan->max_threads;
+  else if (loop && plan->kind == PLAN_TEAMS &&
+           (kernel->original_mode == MODE_GENERIC || !work->has_regions) && can_share_block(program, kernel))
+    plan_packing(program, kernel, work, plan);
 }
 
 static unsigned max_threads_for(const Program *program, const Kernel *kernel, const Work *work) {
-  int64_t limit = setting_of(kernel, SETTING_MAX_THREADS);
-  if (limit > 0 && limit != program->target->default_threads)
-    return (unsigned)limit;
+  if (named_limit(program, kernel))
+    return named_limit(program, kernel);
   return !work->has_regions || work->size > MEDIUM_KERNEL ? 256
          : work->size > SMALL_KERNEL                      ? 512
                                                           : 1024;
@@ -107,38 +135,43 @@ static void export_plan(Program *program, const Kernel *kernel, Plan plan, const
   g_byte_array_append(table, (const uint8_t *)padded, (unsigned)name_size);
 }
 
+static void plan_shape(Program *program, Kernel *kernel, const Work *work, Plan *plan) {
+  g_autoptr(List) reductions = calls_in(kernel->function, OP_REDUCE_TEAMS);
+  plan->kind = kernel->combined ? PLAN_FLAT : PLAN_TEAMS;
+  plan->max_threads = max_threads_for(program, kernel, work);
+  plan->reduction_slots = reductions->len ? (uint32_t)setting_of(kernel, SETTING_REDUCTION_SLOTS) : 0;
+  plan->cost = MAX(work->cost, 1);
+  plan->wide_cost = work->wide_cost;
+  plan->chunk = MAX(kernel->thread_chunk, 1);
+  plan->has_regions = work->has_regions;
+  plan->limit_is_asked = kernel->limit_is_asked;
+  plan_fit(program, kernel, work, plan);
+  set_setting(kernel, SETTING_MAX_THREADS, plan->max_threads);
+}
+
 static void size_kernel(Program *program, Kernel *kernel) {
   g_auto(Work) work = work_of(program, kernel);
+  Plan plan = {.kind = PLAN_KEPT,
+               .parameter_count = LLVMCountParams(kernel->function) - 1,
+               .warp_size = kernel->warp_size,
+               .max_blocks = program->target->max_blocks};
   /* More teams at once could exhaust a heap that is enough for LLVM's launch. */
-  if ((!work.is_understood && !kernel->combined) ||
-      facts_of(program, kernel->function)->effects & EFFECT_HEAP)
+  if (!kernel->minds_shape && !kernel->names_threads && (work.is_understood || kernel->combined) &&
+      !(facts_of(program, kernel->function)->effects & EFFECT_HEAP))
+    plan_shape(program, kernel, &work, &plan);
+  else if (work.has_regions && setting_of(kernel, SETTING_MAX_THREADS) > 0)
+    plan.max_threads = plan.fit.block_threads = (uint32_t)setting_of(kernel, SETTING_MAX_THREADS);
+  else
     return;
-  g_autoptr(List) reductions = calls_in(kernel->function, OP_REDUCE_TEAMS);
-  Plan plan = {
-      .kind = kernel->combined ? PLAN_FLAT : PLAN_TEAMS,
-      .warp_size = kernel->warp_size,
-      .max_threads = max_threads_for(program, kernel, &work),
-      .reduction_slots =
-          reductions->len ? (uint32_t)setting_of(kernel, SETTING_REDUCTION_SLOTS) : 0,
-      .cost = MAX(work.cost, 1),
-      .wide_cost = work.wide_cost,
-  };
-  if (plan.max_threads > PACKED_BLOCK)
-    plan_packing(program, kernel, &work, &plan);
-  if (plan.max_packed) {
-    kernel->packs = true;
-    kernel->packed_threads = plan.min_packed == plan.max_packed ? plan.max_packed : 0;
-    multiply_team_locals(program, kernel, PACKED_BLOCK / plan.min_packed);
-  }
-  set_setting(kernel, SETTING_MAX_THREADS, plan.max_threads);
+  kernel->fit = plan.fit;
   export_plan(program, kernel, plan, work.steps);
 }
 
 bool size_launch(Program *program) {
   EACH_IN (Kernel *, kernel, program->kernels) {
-    if (program->options.whole_program && kernel->runtime_free && !kernel->minds_shape &&
+    if (program->options.whole_program && kernel->runtime_free &&
         setting_of(kernel, SETTING_MIN_THREADS) <= 1)
       size_kernel(program, kernel);
   }
-  return false;
+  return program->launch_plans->len;
 }

@@ -62,7 +62,7 @@ static Version *version_for(Specializer *specializer, const Function *function, 
       return NULL;
     specializer->copied += function->size;
     g_autofree char *name = g_strdup_printf("%s.%s", name_of(function->value), suffix_for(context));
-    version.value = clone_function(specializer->program->builder, function->value, name);
+    version.value = clone_function(specializer->program->builder, function->value, name, 0);
   }
   Version *added = g_memdup2(&version, sizeof version);
   list_add(versions, added);

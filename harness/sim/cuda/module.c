@@ -1,4 +1,5 @@
 /* Modules, their kernels and variables, and launches. */
+#include "common/fitted.h"
 #include "harness/sim/cuda/driver.h"
 #include "harness/sim/cuda/image.h"
 #include "harness/sim/ir/layout.h"
@@ -190,8 +191,8 @@ static void log_launch(const Kernel *kernel, Shape shape, Counts counts) {
                  {"global_bytes", counts.traffic[SPACE_GLOBAL]},
                  {"shared_bytes", counts.traffic[SPACE_SHARED]},
                  {"local_bytes", counts.traffic[SPACE_LOCAL]}};
-  g_autofree char *name = g_utf8_make_valid(kernel->name, -1);
-  json_t *record = json_pack("{s:s}", "kernel", name);
+  g_autofree char *symbol = g_utf8_make_valid(kernel->name, -1), *name = kernel_name_of(symbol);
+  json_t *record = json_pack("{s:s, s:s}", "kernel", name, "symbol", symbol);
   for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
     json_object_set_new(record, figures[i].key, json_integer((json_int_t)figures[i].value));
   log_record(json_pack("{s:o}", "launch", record));

@@ -1,3 +1,4 @@
+#include "common/fitted.h"
 #include "harness/sim/machine/report.h"
 
 #include "harness/sim/ir/module.h"
@@ -27,8 +28,9 @@ static _Noreturn void stop(Status status, const char *message) {
   if (held.message && status != STATUS_RACE)
     status = held.status, message = held.message;
   fflush(stdout);
-  if (launch.kernel)
-    fprintf(stderr, "lockstep-sim: error: in kernel %s: %s\n", launch.kernel->name, message);
+  g_autofree char *kernel = launch.kernel ? kernel_name_of(launch.kernel->name) : NULL;
+  if (kernel)
+    fprintf(stderr, "lockstep-sim: error: in kernel %s: %s\n", kernel, message);
   else
     fprintf(stderr, "lockstep-sim: error: %s\n", message);
   log_record(json_pack("{s:i}", "fault", status));
