@@ -169,16 +169,29 @@ static List *loop_at(Block header, Set *earlier) {
   return members;
 }
 
-Map *loop_depths(Value function) {
+Map *find_cycles(Value function, List *cycles) {
   g_autoptr(List) order = blocks_in_order(function);
   g_autoptr(Set) earlier = set_new();
-  Map *depths = map_new();
+  Map *innermost = map_new();
   EACH_IN (Block, header, order) {
     g_autoptr(List) members = loop_at(header, earlier);
-    EACH_IN (Block, member, members) {
-      map_put(depths, member, GUINT_TO_POINTER(GPOINTER_TO_UINT(map_get(depths, member)) + 1));
-    }
     set_add(earlier, header);
+    if (!members->len)
+      continue;
+    Cycle *outer = map_get(innermost, header);
+    list_add(cycles, g_memdup2(&(Cycle){header, outer, outer ? outer->depth + 1 : 1}, sizeof(Cycle)));
+    EACH_IN (Block, member, members) {
+      map_put(innermost, member, cycles->pdata[cycles->len - 1]);
+    }
   }
-  return depths;
+  return innermost;
+}
+
+Set *cycles_around(Map *innermost, const List *instructions) {
+  Set *cycles = set_new();
+  EACH_IN (Value, instruction, instructions) {
+    for (Cycle *cycle = map_get(innermost, LLVMGetInstructionParent(instruction)); cycle; cycle = cycle->outer)
+      set_add(cycles, cycle);
+  }
+  return cycles;
 }

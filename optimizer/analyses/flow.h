@@ -17,8 +17,17 @@ bool entered_only_from(Block block, Block from, List *blocks);
    its second; NULL if the branch is no such `if`. */
 List *blocks_under(Value branch);
 
-/* Block -> how many loops it seems to be in. Good enough for estimates. */
-Map *loop_depths(Value function);
+typedef struct Cycle {
+  Block header;
+  struct Cycle *outer;
+  unsigned depth; /* 1 without an outer one */
+} Cycle;
+
+/* Block -> the innermost loop that it seems to be in. Good enough for estimates. Adds the loops to
+   `cycles`, which must free its items. */
+Map *find_cycles(Value function, List *cycles);
+/* Of those, the ones that hold any of the instructions. */
+Set *cycles_around(Map *innermost, const List *instructions);
 
 typedef enum { FORWARDS, BACKWARDS } Direction;
 

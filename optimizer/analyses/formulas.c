@@ -1,5 +1,6 @@
 #include "optimizer/analyses/formulas.h"
 
+#include "optimizer/analyses/loops.h"
 #include "optimizer/analyses/pointers.h"
 
 /* Left free for the steps that need no formula. */
@@ -76,17 +77,8 @@ static bool translate_load(Writer writer, Value load) {
 
 /* Of a loop's index: what it is compared with and what it starts as, joined by a step. */
 static bool translate_range(Writer writer, Value phi, StepKind kind) {
-  for (unsigned back = 0; back < 2 && LLVMCountIncoming(phi) == 2; back++) {
-    Value next = LLVMGetIncomingValue(phi, back);
-    if (opcode_of(next) != LLVMAdd || LLVMGetOperand(next, 0) != phi)
-      continue;
-    EACH_USER (test, next) {
-      if (LLVMIsAICmpInst(test) && LLVMGetOperand(test, 0) == next)
-        return translate_pair(writer, LLVMGetOperand(test, 1), LLVMGetIncomingValue(phi, !back),
-                              kind, 64);
-    }
-  }
-  return false;
+  Counter counter;
+  return match_counter(phi, &counter) && translate_pair(writer, counter.bound, counter.start, kind, 64);
 }
 
 /* An enclosing loop's index counts as halfway through, and a team's part of a distribute loop as

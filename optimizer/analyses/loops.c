@@ -2,6 +2,22 @@
 
 #include "optimizer/analyses/pointers.h"
 
+bool match_counter(Value phi, Counter *counter) {
+  for (unsigned back = 0; back < 2 && LLVMCountIncoming(phi) == 2; back++) {
+    Value next = LLVMGetIncomingValue(phi, back);
+    if (opcode_of(next) != LLVMAdd || LLVMGetOperand(next, 0) != phi)
+      continue;
+    EACH_USER (test, next) {
+      if (!LLVMIsAICmpInst(test) || LLVMGetOperand(test, 0) != next)
+        continue;
+      *counter = (Counter){LLVMGetIncomingValue(phi, !back), LLVMGetOperand(next, 1), next, test,
+                           LLVMGetOperand(test, 1)};
+      return true;
+    }
+  }
+  return false;
+}
+
 Schedule schedule_of(Value init_call) {
   enum { MODIFIERS = 3 << 29 };
   Value schedule = argument_at(init_call, STATIC_SCHEDULE);

@@ -1,7 +1,17 @@
-/* The loops that Clang emits around the runtime's static scheduling calls. */
+/* Counted loops, and those that Clang emits around the runtime's static scheduling calls. */
 #pragma once
 
 #include "optimizer/program.h"
+
+/*   index = phi(start, next)
+     ...
+     next = index + step
+     test = next COMPARED TO bound                                                                */
+typedef struct {
+  Value start, step, next, test, bound;
+} Counter;
+
+bool match_counter(Value phi, Counter *counter);
 
 /* The runtime's numbers for schedules. */
 typedef enum {

@@ -3,8 +3,9 @@
 
 /* One block of iterations a member, as offsets {first, last}. A member that has none gets a first
    offset of `count` or more. Most launches have a team for each iteration, and need no division. */
-NAME(Bounds) NAME(block_bounds)(Shape shape, INDEX count, uint32_t member, uint32_t members) {
-  if (shape & SHAPE_COVERS || __builtin_expect(count <= members, 1))
+NAME(Bounds) NAME(block_bounds)(Shape shape, INDEX count, uint32_t member, uint32_t members,
+                                bool of_teams) {
+  if ((of_teams && shape & SHAPE_COVERS) || __builtin_expect(count <= members, 1))
     return (NAME(Bounds)){member, member};
   INDEX size = count / members, extra = count - size * members;
   INDEX first = member * size + (member < extra ? member : extra);
@@ -41,7 +42,7 @@ void NAME(dispatch_start)(Shape shape, void *state, INDEX *counter, uint32_t thr
     kind = is_static ? DISPATCH_CYCLIC : DISPATCH_DYNAMIC;
     chunk = size > 0 ? (INDEX)size : is_static ? (upper - lower) / threads + 1 : 1;
   }
-  if (kind == DISPATCH_ORDERED || threads == 1)
+  if (kind == DISPATCH_ORDERED)
     chunk = upper - lower + 1;
   INDEX last = (upper - lower) / chunk;
   bool from_counter = kind == DISPATCH_DYNAMIC && threads > 1 && last >= threads;

@@ -24,9 +24,7 @@ INLINE uint32_t fixed_team_size(Shape shape) {
 __attribute__((const)) uint32_t __lockstep_launch_word(LaunchWord word);
 
 INLINE uint32_t packed_size(Shape shape) {
-  uint32_t size = fixed_team_size(shape) ?: __lockstep_launch_word(WORD_THREADS);
-  __builtin_assume(size - 1 < MAX_BLOCK_THREADS);
-  return size;
+  return fixed_team_size(shape) ?: __lockstep_launch_word(WORD_THREADS);
 }
 
 /* Of fewer than 2^31 threads. */

@@ -31,17 +31,19 @@ static bool may_pack(const Request *r) {
          !r->launch->max_threads;
 }
 
-/* Of a team of up to `threads`, those that are needed. Warps that would have no iteration stay out,
-   and so do the lanes of a loose team with a short loop, as far as the others get no more to do. */
+/* Of a team of up to `threads`, the fewest that get through its longest loop as soon. They come in
+   whole warps, unless the team is loose and the loop short. */
 static uint32_t trim(const Request *r, uint32_t threads) {
   uint64_t longest = MAX(r->work.longest, 1), warp = r->plan->warp_size;
+  uint64_t needed = divide_up(longest, divide_up(longest, threads));
   if (r->plan->fit.flags & SHAPE_LOOSE && may_pack(r) && longest < LONG_LOOP)
-    return (uint32_t)divide_up(longest, divide_up(longest, threads));
-  return threads <= warp ? threads : (uint32_t)(divide_up(MIN(longest, threads), warp) * warp);
+    return (uint32_t)needed;
+  return (uint32_t)MIN(divide_up(needed, warp) * warp, threads);
 }
 
 /* The instructions that each thread of a team runs. */
 static double chain_of(const Request *r, uint32_t threads) {
+  threads = trim(r, threads);
   double chain = r->plan->cost + (threads > r->plan->warp_size ? r->plan->wide_cost : 0);
   for (unsigned i = 0; i < r->work.loop_count; i++)
     chain += (double)divide_up(r->work.length[i], threads) * r->work.cost[i];
@@ -57,7 +59,7 @@ static double time_of(const Request *r, uint64_t teams, uint32_t threads) {
 }
 
 /* The narrowest team whose launch is nearly as quick as the quickest, and which never takes twice
-   as long as a team of LLVM's size would. Less than a warp has to save a good part of the work,
+   as long as a team of LLVM's size would; with a handful of teams, hardly longer. Less than a warp has to save a good part of the work,
    since it reads memory in smaller pieces. */
 static uint32_t team_threads(const Request *r, uint64_t teams) {
   static const double tolerance = 1.5, worthwhile = 0.85;
@@ -69,8 +71,9 @@ static uint32_t team_threads(const Request *r, uint64_t teams) {
   double best = time_of(r, teams, fewest);
   for (uint32_t threads = fewest; threads <= r->most; threads *= 2)
     best = MIN(best, time_of(r, teams, threads));
+  double slack = teams * STOCK_THREADS <= PROCESSORS * warp ? 1.25 : 2;
   double allowed = MIN(tolerance * (best + LAUNCH_COST) - LAUNCH_COST,
-                       2 * MAX(time_of(r, teams, MIN(STOCK_THREADS, r->most)), best));
+                       slack * MAX(time_of(r, teams, MIN(STOCK_THREADS, r->most)), best));
   uint32_t threads = fewest;
   while (time_of(r, teams, threads) > allowed ||
          (trim(r, threads) < MIN(warp, r->work.longest) && 2 * threads <= r->most &&

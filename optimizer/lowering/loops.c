@@ -57,7 +57,7 @@ static Part share_blocks(const Loop *loop) {
   Builder b = loop->builder;
   Value count = length(loop);
   Value bounds =
-      OWN_FOR(loop->program, OP_BLOCK_BOUNDS, loop->bits, count, loop->member, loop->members);
+      OWN_FOR(loop->program, OP_BLOCK_BOUNDS, loop->bits, count, loop->member, loop->members, int32(b, op_of(loop->member) == OP_TEAM));
   Value first = LLVMBuildExtractValue(b, bounds, 0, "");
   Value last = LLVMBuildExtractValue(b, bounds, 1, "");
   set(loop, STATIC_LAST, LLVMBuildICmp(b, LLVMIntEQ, last, span(loop), ""));

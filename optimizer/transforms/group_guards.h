@@ -13,3 +13,6 @@ typedef struct {
 /* The guards in program order. Without `group`, each holds one instruction. With it, independent
    instructions may be moved in front of a guard. */
 List *plan_guards(const Roles *roles, bool group);
+
+/* Before guards are planned. Returns whether it changed the kernel. */
+bool share_store_loops(Program *program, const Kernel *kernel);

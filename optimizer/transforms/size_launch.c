@@ -140,7 +140,7 @@ static void plan_shape(Program *program, Kernel *kernel, const Work *work, Plan 
   plan->kind = kernel->combined ? PLAN_FLAT : PLAN_TEAMS;
   plan->max_threads = max_threads_for(program, kernel, work);
   plan->reduction_slots = reductions->len ? (uint32_t)setting_of(kernel, SETTING_REDUCTION_SLOTS) : 0;
-  plan->cost = MAX(work->cost, 1);
+  plan->cost = work->cost;
   plan->wide_cost = work->wide_cost;
   plan->chunk = MAX(kernel->thread_chunk, 1);
   plan->has_regions = work->has_regions;

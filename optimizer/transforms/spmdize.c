@@ -148,6 +148,12 @@ bool spmdize(Program *program) {
     if (mode_of(kernel) == MODE_GENERIC && !spmd_obstacle(program, kernel))
       list_add(kernels, kernel);
   }
+  bool has_new_regions = false;
+  EACH_IN (Kernel *, kernel, kernels) {
+    has_new_regions |= is_enabled(program, GROUP_GUARDS) && share_store_loops(program, kernel);
+  }
+  if (has_new_regions)
+    forget_analyses(program);
   EACH_IN (Kernel *, kernel, kernels) {
     g_autoptr(List) functions = replicated_functions(program, kernel);
     uint64_t room = shared_room(program, kernel);
