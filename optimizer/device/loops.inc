@@ -26,12 +26,12 @@ INDEX NAME(chunk_stride)(Shape shape, INDEX first, INDEX upper, uint32_t members
 
 typedef struct {
   INDEX lower, upper, chunk, current, last;
-  bool started, from_counter;
+  bool from_counter;
 } NAME(Dispatch);
 _Static_assert(sizeof(NAME(Dispatch)) <= DISPATCH_STATE_BYTES, "the optimizer reserves less");
 
-/* Thread t starts with chunk t. Under a dynamic schedule the team's counter deals the rest. An
-   ordered loop is run by the first thread alone. */
+/* Threads take the chunks in turn. Under a dynamic schedule with more chunks than threads, the
+   team's counter deals them instead. An ordered loop is run by the first thread alone. */
 void NAME(dispatch_start)(Shape shape, void *state, INDEX *counter, uint32_t thread,
                           uint32_t threads, DispatchKind kind, INDEX lower, INDEX upper,
                           INDEX chunk) {
@@ -47,12 +47,12 @@ void NAME(dispatch_start)(Shape shape, void *state, INDEX *counter, uint32_t thr
   INDEX last = (upper - lower) / chunk;
   bool from_counter = kind == DISPATCH_DYNAMIC && threads > 1 && last >= threads;
   *(NAME(Dispatch) *)state =
-      (NAME(Dispatch)){lower, upper, chunk, thread, last, false, from_counter};
+      (NAME(Dispatch)){lower, upper, chunk, (INDEX)thread - threads, last, from_counter};
   if (from_counter || (kind == DISPATCH_ORDERED && threads > 1))
     sync_region(shape, threads);
   if (from_counter) {
     if (thread == 0)
-      *counter = threads;
+      *counter = 0;
     sync_region(shape, threads);
   }
 }
@@ -61,11 +61,10 @@ int32_t NAME(dispatch_next)(Shape shape, void *state, INDEX *counter, uint32_t t
                             int32_t *is_last, INDEX *lower, INDEX *upper) {
   (void)shape;
   NAME(Dispatch) *loop = state;
-  if (loop->started && loop->from_counter)
+  if (loop->from_counter)
     loop->current = __scoped_atomic_fetch_add(counter, 1, __ATOMIC_RELAXED, __MEMORY_SCOPE_WRKGRP);
-  else if (loop->started)
+  else
     loop->current += threads;
-  loop->started = true;
   if (loop->current > loop->last)
     return 0;
   *is_last = loop->current == loop->last;

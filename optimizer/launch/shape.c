@@ -60,9 +60,9 @@ static double time_of(const Request *r, uint64_t teams, uint32_t threads) {
 
 /* The narrowest team whose launch is nearly as quick as the quickest, and which never takes twice
    as long as a team of LLVM's size would; with a handful of teams, hardly longer. Less than a warp has to save a good part of the work,
-   since it reads memory in smaller pieces. */
+   since it reads memory in smaller pieces, and more than LLVM's size must not add much. */
 static uint32_t team_threads(const Request *r, uint64_t teams) {
-  static const double tolerance = 1.5, worthwhile = 0.85;
+  static const double tolerance = 1.5, worthwhile = 0.85, waste = 1.25;
   uint32_t fewest = 1, warp = r->plan->warp_size;
   while (fewest < MIN(r->work.longest, r->work.longest < LONG_LOOP ? NARROW_TEAM : warp))
     fewest *= 2;
@@ -79,6 +79,8 @@ static uint32_t team_threads(const Request *r, uint64_t teams) {
          (trim(r, threads) < MIN(warp, r->work.longest) && 2 * threads <= r->most &&
           work_of(r, threads) > worthwhile * work_of(r, 2 * threads)))
     threads *= 2;
+  while (threads > STOCK_THREADS && work_of(r, threads) > waste * work_of(r, STOCK_THREADS))
+    threads /= 2;
   return trim(r, threads);
 }
 

@@ -129,10 +129,10 @@ static unsigned back_edge_of(const StaticLoop *shape) {
 /* Has a team's loop run over its part, with no further test against the whole loop's end. */
 static void run_over(const Loop *loop, const StaticLoop *shape, Part part) {
   Builder b = loop->builder;
-  Value last = LLVMBuildAdd(b, loop->lower, part.last, "");
+  Value end = LLVMBuildAdd(b, loop->lower, LLVMBuildAdd(b, part.last, one(loop), ""), "");
   Value flag = steer(b, shape->test, LLVMBuildICmp(b, LLVMIntULT, part.first, length(loop), ""));
-  Value more = LLVMBuildICmp(at_end(b, shape->latch), LLVMIntULE,
-                             LLVMGetIncomingValue(shape->index, back_edge_of(shape)), last, "");
+  Value more = LLVMBuildICmp(at_end(b, shape->latch), LLVMIntNE,
+                             LLVMGetIncomingValue(shape->index, back_edge_of(shape)), end, "");
   LLVMBuildStore(b, OWN(loop->program, OP_REPEATS, more), flag);
 }
 
