@@ -130,8 +130,9 @@ enum {
 enum { DISPATCH_SCHEDULE = 2, DISPATCH_LOWER, DISPATCH_UPPER, DISPATCH_CHUNK = 6 };
 enum { NEXT_LAST = 2, NEXT_LOWER, NEXT_UPPER };
 enum { REDUCE_LIST = 2, REDUCE_TEAMS_LIST = 4 }; /* the shuffle function follows the list */
-/* And of __lockstep_reduce and __lockstep_league_loop. */
+/* And of __lockstep_reduce, __lockstep_reduce_teams and __lockstep_league_loop. */
 enum { OWN_REDUCE_WORDS = 3, OWN_REDUCE_THREADS = 6, OWN_REDUCE_OPTIONS };
+enum { OWN_TEAMS_FOR_MAIN = 8 };
 enum { LEAGUE_COUNT = 1, LEAGUE_DEALING };
 /* A region's body takes the thread's number and an unused pointer before what it captures. */
 enum { BODY_THREAD, BODY_SPARE, BODY_CAPTURES };

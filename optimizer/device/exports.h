@@ -55,7 +55,7 @@ int32_t __lockstep_reduce(Shape shape, uint32_t *value, uint32_t *other, uint32_
                           uint32_t options);
 int32_t __lockstep_reduce_teams(Shape shape, uint32_t *value, uint32_t *other, uint32_t words,
                                 Combine *combine, SHARED uint32_t *exchange, void *launch,
-                                uint32_t slots);
+                                uint32_t slots, bool for_main);
 
 #define DECLARE_LOOPS(bits)                                                                        \
   typedef struct {                                                                                 \

@@ -9,7 +9,7 @@ typedef struct {
   uint32_t *value, *other; /* the thread's own, and room for one more */
   uint32_t words;
   Combine *combine;
-  SHARED uint32_t *exchange;
+  uint32_t *exchange; /* in shared memory */
 } Reduction;
 
 /* Inlining with a constant size leaves no loop for a small value, which spares -O3 most of its
@@ -28,6 +28,24 @@ typedef struct {
     FOR_WORD(3, statement) if (r.words > 4) for (uint32_t i = 4; i < r.words; i++) statement;      \
   } while (0)
 // NOLINTEND(bugprone-macro-parentheses)
+
+/* Between a thread's own words and a slot in an array of values. A double goes in one piece. */
+typedef uint64_t __attribute__((may_alias, aligned(4))) OwnPair;
+typedef uint64_t __attribute__((may_alias)) SlotPair;
+
+INLINE void load_slot(Reduction r, uint32_t *to, const uint32_t *slots, uint32_t slot) {
+  if (r.words == 2)
+    *(OwnPair *)to = ((const SlotPair *)slots)[slot];
+  else
+    FOR_EACH_WORD(to[i] = slots[slot * r.words + i]);
+}
+
+INLINE void store_slot(Reduction r, uint32_t *slots, uint32_t slot) {
+  if (r.words == 2)
+    ((SlotPair *)slots)[slot] = *(OwnPair *)r.value;
+  else
+    FOR_EACH_WORD(slots[slot * r.words + i] = r.value[i]);
+}
 
 INLINE void take_from_lane(Reduction r, Lanes lanes, uint32_t *to, uint32_t lane) {
   FOR_EACH_WORD(to[i] = read_lane(r.shape, lanes, r.value[i], lane));
@@ -83,7 +101,7 @@ INLINE void combine_slots(Reduction r, uint32_t threads, bool is_symmetric) {
   if (__builtin_expect((threads & (threads - 1)) == 0, 1)) {
     Lanes all = lanes_from(0, warp_size(r.shape));
     uint32_t own = block_thread(r.shape) & (warps - 1), bit = warps / 2;
-    FOR_EACH_WORD(r.value[i] = r.exchange[own * r.words + i]);
+    load_slot(r, r.value, r.exchange, own);
 #pragma nounroll
     do
       combine_with_partner(r, all, bit);
@@ -92,10 +110,10 @@ INLINE void combine_slots(Reduction r, uint32_t threads, bool is_symmetric) {
       take_from_lane(r, all, r.value, 0);
     return;
   }
-  FOR_EACH_WORD(r.value[i] = r.exchange[i]);
+  load_slot(r, r.value, r.exchange, 0);
 #pragma nounroll
   for (uint32_t from = 1; from < warps; from++) {
-    FOR_EACH_WORD(r.other[i] = r.exchange[from * r.words + i]);
+    load_slot(r, r.other, r.exchange, from);
     r.combine(r.value, r.other);
   }
 }
@@ -109,10 +127,10 @@ INLINE void combine_in_turns(Reduction r, uint32_t threads) {
     if (lane_number(r.shape) != 0 || warp != turn)
       continue;
     if (turn > 0) {
-      FOR_EACH_WORD(r.other[i] = r.exchange[i]);
+      load_slot(r, r.other, r.exchange, 0);
       r.combine(r.value, r.other);
     }
-    FOR_EACH_WORD(r.exchange[i] = r.value[i]);
+    store_slot(r, r.exchange, 0);
   }
 }
 
@@ -124,13 +142,13 @@ INLINE void combine_warps(Reduction r, uint32_t threads, uint32_t options) {
     combine_in_turns(r, threads);
     sync_region(r.shape, threads);
     if (everyone || block_thread(r.shape) == 0)
-      FOR_EACH_WORD(r.value[i] = r.exchange[i]);
+      load_slot(r, r.value, r.exchange, 0);
     return;
   }
   if (!(options & REDUCE_EXCHANGE_IS_FREE))
     sync_region(r.shape, threads);
   if (lane_number(r.shape) == 0)
-    FOR_EACH_WORD(r.exchange[warp * r.words + i] = r.value[i]);
+    store_slot(r, r.exchange, warp);
   sync_region(r.shape, threads);
   if (everyone || warp == 0)
     combine_slots(r, threads, !everyone || options & REDUCE_IS_SYMMETRIC);
@@ -139,7 +157,7 @@ INLINE void combine_warps(Reduction r, uint32_t threads, uint32_t options) {
 int32_t __lockstep_reduce(Shape shape, uint32_t *value, uint32_t *other, uint32_t words,
                           Combine *combine, SHARED uint32_t *exchange, uint32_t threads,
                           uint32_t options) {
-  Reduction r = {shape, value, other, words, combine, exchange};
+  Reduction r = {shape, value, other, words, combine, (uint32_t *)exchange};
   bool packed = is_packed(shape), everyone = options & REDUCE_FOR_EVERYONE;
   if (!packed && threads == 1)
     return 1;
@@ -179,10 +197,10 @@ INLINE bool deposit(Reduction r, LaunchEnvironment *launch, uint32_t slots) {
     while (__atomic_load_n(&launch->finished, __ATOMIC_RELAXED) < block_number() - slot) {
     }
     fence_device();
-    FOR_EACH_WORD(r.other[i] = values[slot * r.words + i]);
+    load_slot(r, r.other, values, slot);
     r.combine(r.value, r.other);
   }
-  FOR_EACH_WORD(values[slot * r.words + i] = r.value[i]);
+  store_slot(r, values, slot);
   fence_device();
   return __atomic_add_fetch(&launch->finished, 1, __ATOMIC_RELAXED) == block_count();
 }
@@ -199,9 +217,9 @@ INLINE bool combine_blocks(Reduction r, LaunchEnvironment *launch, uint32_t slot
   if (lane >= filled)
     return false;
   lanes = lanes_from(0, min32(lanes.count, filled));
-  FOR_EACH_WORD(r.value[i] = values[lane * r.words + i]);
+  load_slot(r, r.value, values, lane);
   for (uint32_t slot = lane + lanes.count; slot < filled; slot += lanes.count) {
-    FOR_EACH_WORD(r.other[i] = values[slot * r.words + i]);
+    load_slot(r, r.other, values, slot);
     r.combine(r.value, r.other);
   }
   combine_tree(r, lanes, 1);
@@ -211,11 +229,11 @@ INLINE bool combine_blocks(Reduction r, LaunchEnvironment *launch, uint32_t slot
 static UNINITIALIZED SHARED bool block_is_last;
 
 /* Returns 1 in the one team that has the total: to its first thread, or, where the sequential part
-   is replicated, to all its threads. */
+   is replicated and it is not `for_main` alone, to all its threads. */
 int32_t __lockstep_reduce_teams(Shape shape, uint32_t *value, uint32_t *other, uint32_t words,
                                 Combine *combine, SHARED uint32_t *exchange, void *launch,
-                                uint32_t slots) {
-  Reduction r = {shape, value, other, words, combine, exchange};
+                                uint32_t slots, bool for_main) {
+  Reduction r = {shape, value, other, words, combine, (uint32_t *)exchange};
   if (shape & SHAPE_GENERIC)
     return combine_blocks(r, launch, slots, lanes_from(0, 1));
   if (is_packed(shape)) {
@@ -226,7 +244,7 @@ int32_t __lockstep_reduce_teams(Shape shape, uint32_t *value, uint32_t *other, u
   }
   bool last = block_thread(shape) < warp_size(shape) &&
               combine_blocks(r, launch, slots, warp_lanes(shape, block_size(shape)));
-  if (!(shape & SHAPE_CONVERTED))
+  if (!(shape & SHAPE_CONVERTED) || for_main)
     return last;
   if (is_packed(shape)) {
     Lanes lanes = team_lanes(shape, team_size(shape));
@@ -236,9 +254,9 @@ int32_t __lockstep_reduce_teams(Shape shape, uint32_t *value, uint32_t *other, u
   sync_block();
   if (block_thread(shape) == 0) {
     block_is_last = last;
-    FOR_EACH_WORD(exchange[i] = value[i]);
+    store_slot(r, r.exchange, 0);
   }
   sync_block();
-  FOR_EACH_WORD(value[i] = exchange[i]);
+  load_slot(r, value, r.exchange, 0);
   return block_is_last;
 }

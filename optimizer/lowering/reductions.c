@@ -177,7 +177,7 @@ bool lower_reduction(Program *program, Value call, Context context) {
   Value result = teams
                      ? OWN(program, OP_REDUCE_TEAMS, value, other, words, combine, exchange,
                            argument_at(init_call_of(context.kernel), 1),
-                           int32(builder, reserve_slots(context.kernel, &layout)))
+                           int32(builder, reserve_slots(context.kernel, &layout)), int32(builder, 0))
                      : OWN(program, OP_REDUCE, value, other, words, combine, exchange,
                            thread_count(program, context),
                            int32(builder, is_symmetric(layout.combiner) ? REDUCE_IS_SYMMETRIC : 0));

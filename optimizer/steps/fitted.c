@@ -1,7 +1,6 @@
 /* Makes the fitted versions that size-launch has planned. Each is a copy of its kernel whose calls
    of our device code are told more. */
 #include "common/fitted.h"
-#include "optimizer/analyses/loops.h"
 #include "optimizer/lowering/library.h"
 #include "optimizer/passes.h"
 
@@ -21,34 +20,12 @@ static void multiply_team_local(Program *program, Value call, unsigned teams, Ma
   LLVMSetOperand(call, 1, map_get(copies, single));
 }
 
-/* `for (i = thread; i < CONSTANT; i += threads)` now runs a few times at most. LLVM unrolls on such
-   a bound only if it is asked to. The iterations' loads can then overlap. */
-static void unroll_short_loop(Block block, unsigned threads) {
-  enum { MAX_TURNS = 8, MAX_SIZE = 50 };
-  Value index = LLVMIsAPHINode(LLVMGetFirstInstruction(block)), branch = LLVMGetBasicBlockTerminator(block);
-  Counter counter;
-  if (!index || !match_counter(index, &counter) || !LLVMIsAConstantInt(counter.bound) ||
-      LLVMConstIntGetZExtValue(counter.bound) > (uint64_t)MAX_TURNS * threads ||
-      (op_of(counter.step) != OP_TEAM_SIZE && op_of(counter.step) != OP_THREADS) || successor_at(block, 0) != block)
-    return;
-  unsigned size = 0;
-  EACH_IN_BLOCK (instruction, block) {
-    size++;
-  }
-  if (size <= MAX_SIZE)
-    add_loop_property(branch, "llvm.loop.unroll.enable");
-}
-
 static void add_version(Program *program, const Kernel *kernel) {
   Fit fit = kernel->fit;
   Kernel copy = copy_kernel(program, kernel, FITTED_SUFFIX, takes_launch_words(&fit) ? WORD_COUNT : 0);
   if (fit.block_threads)
     set_setting(&copy, SETTING_MAX_THREADS, fit.block_threads);
   program->target->declare_kernel(copy.function, (unsigned)setting_of(&copy, SETTING_MAX_THREADS));
-  EACH_BLOCK (block, copy.function) {
-    if (fit.block_threads && !(fit.flags & SHAPE_PACKED))
-      unroll_short_loop(block, fit.block_threads);
-  }
   g_autoptr(Map) copies = map_new();
   EACH_INSTRUCTION (call, copy.function) {
     if (!is_own(op_of(call)))

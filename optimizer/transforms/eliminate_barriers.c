@@ -18,7 +18,7 @@
 
 typedef struct {
   Access access;
-  bool by_main;
+  bool by_main, is_final;
 } Touch;
 
 typedef struct {
@@ -30,9 +30,7 @@ typedef struct {
   Set *final_update; /* what follows a teams reduction */
   Map *touches;      /* instruction -> List of Touch */
   GHashTable *pool;  /* one Touch for each value */
-  /* The current walk. */
-  Value barrier;
-  Set *found;
+  Set *found; /* by the current walk */
 } Eliminator;
 
 static unsigned hash_touch(const void *data) {
@@ -43,7 +41,7 @@ static unsigned hash_touch(const void *data) {
 
 static gboolean same_touch(const void *left, const void *right) {
   const Touch *a = left, *b = right;
-  return a->by_main == b->by_main && a->access.object == b->access.object &&
+  return a->by_main == b->by_main && a->is_final == b->is_final && a->access.object == b->access.object &&
          a->access.type == b->access.type && a->access.offset == b->access.offset &&
          a->access.size == b->access.size && a->access.writes == b->access.writes;
 }
@@ -111,7 +109,7 @@ static List *touches_of(Eliminator *eliminator, Value instruction) {
     find_accesses(&eliminator->finder, instruction, accesses);
   for (unsigned i = 0; i < accesses->len; i++) {
     Touch touch = {g_array_index(accesses, Access, i),
-                   set_has(eliminator->main_blocks, LLVMGetInstructionParent(instruction))};
+                   set_has(eliminator->main_blocks, LLVMGetInstructionParent(instruction)), set_has(eliminator->final_update, instruction)};
     if (!LLVMIsAAllocaInst(touch.access.object) || !touch.access.hidden)
       list_add(touches, intern(eliminator, touch));
   }
@@ -151,20 +149,14 @@ static bool collect(Value instruction, void *data) {
     set_add(eliminator->found, intern(eliminator, anything));
   if (!address_of(instruction) && !is_call(instruction) && !LLVMIsAFenceInst(instruction))
     return true;
-  /* All that follows a teams reduction is the update of the original variables, and it is a race
-     for the kernel to have used them before. */
-  bool is_apart = set_has(eliminator->final_update, instruction) &&
-                  !set_has(eliminator->final_update, eliminator->barrier);
   EACH_IN (Touch *, touch, touches_of(eliminator, instruction)) {
-    if (!is_apart || !LLVMIsAArgument(touch->access.object))
-      set_add(eliminator->found, touch);
+    set_add(eliminator->found, touch);
   }
   return true;
 }
 
 static List *touches_around(Eliminator *eliminator, Value barrier, Direction direction) {
   g_autoptr(Set) found = eliminator->found = set_new();
-  eliminator->barrier = barrier;
   if (direction == BACKWARDS && is_boundary(eliminator, barrier))
     set_add(found, intern(eliminator, anything));
   walk_from(barrier, direction, collect, eliminator);
@@ -176,12 +168,19 @@ static List *touches_around(Eliminator *eliminator, Value barrier, Direction dir
   return touches;
 }
 
+/* All that follows a teams reduction is the update of the original variables, and it is a race for
+   the kernel to have used them before. */
+static bool must_order(const Touch *earlier, const Touch *later) {
+  bool is_apart = !earlier->is_final && later->is_final && LLVMIsAArgument(later->access.object);
+  return !is_apart && !(earlier->by_main && later->by_main) && conflict(&earlier->access, &later->access);
+}
+
 static bool is_needed(Eliminator *eliminator, Value barrier) {
   g_autoptr(List) earlier = touches_around(eliminator, barrier, BACKWARDS);
   g_autoptr(List) later = touches_around(eliminator, barrier, FORWARDS);
   EACH_IN (Touch *, a, earlier) {
     EACH_IN (Touch *, b, later) {
-      if (!(a->by_main && b->by_main) && conflict(&a->access, &b->access))
+      if (must_order(a, b))
         return true;
     }
   }
@@ -240,6 +239,24 @@ static void spare_leading_barrier(const Eliminator *eliminator, Value reduce) {
     add_reduce_option(reduce, REDUCE_EXCHANGE_IS_FREE);
 }
 
+/* A teams reduction hands its total to all threads of a converted team, unless only the main one
+   does anything with it. */
+static void spare_broadcast(const Eliminator *eliminator, Value reduce) {
+  EACH_INSTRUCTION (instruction, eliminator->function->value) {
+    if (!set_has(eliminator->final_update, instruction) ||
+        set_has(eliminator->main_blocks, LLVMGetInstructionParent(instruction)))
+      continue;
+    Op op = op_of(instruction);
+    bool decides = LLVMIsASwitchInst(instruction) ||
+                   (LLVMIsABranchInst(instruction) && LLVMIsConditional(instruction) &&
+                    op_of(LLVMGetCondition(instruction)) != OP_IS_MAIN);
+    if (decides || (visible_effects_of(eliminator->program, instruction) && op != OP_IS_MAIN &&
+                    op != OP_TEAM_BARRIER && op != OP_DEINIT))
+      return;
+  }
+  LLVMSetOperand(reduce, OWN_TEAMS_FOR_MAIN, LLVMConstAllOnes(LLVMTypeOf(argument_at(reduce, OWN_TEAMS_FOR_MAIN))));
+}
+
 static bool add_to_set(Value instruction, void *set) { return set_add(set, instruction); }
 
 static bool eliminate_in(Program *program, const Kernel *kernel, const Function *function) {
@@ -268,7 +285,6 @@ static bool eliminate_in(Program *program, const Kernel *kernel, const Function 
                            final_update,
                            touches,
                            pool,
-                           NULL,
                            NULL};
   find_main_blocks(&eliminator);
   add_back_edge_barriers(&eliminator, kernel, barriers);
@@ -279,6 +295,8 @@ static bool eliminate_in(Program *program, const Kernel *kernel, const Function 
   EACH_INSTRUCTION (call, function->value) {
     if (is_team_reduction(call))
       spare_leading_barrier(&eliminator, call);
+    else if (op_of(call) == OP_REDUCE_TEAMS)
+      spare_broadcast(&eliminator, call);
   }
   access_finder_clear(&eliminator.finder);
   return true;
