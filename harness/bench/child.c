@@ -41,9 +41,9 @@ void exit_if_interrupted(void) {
   raise(caught_signal);
 }
 
-static void detach(G_GNUC_UNUSED void *data) {
+static void detach(void *orphan_signal) {
   setpgid(0, 0);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  prctl(PR_SET_PDEATHSIG, *(int *)orphan_signal);
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }
 
@@ -61,7 +61,9 @@ static void close_fd(int *fd) {
   *fd = -1;
 }
 
-Child *child_start(const char *const *argv, char **environment, bool with_channel) {
+/* The child gets `orphan_signal` if we die without ending it. */
+static Child *spawn(const char *const *argv, char **environment, bool with_channel,
+                    int orphan_signal) {
   Child *child = g_new0(Child, 1);
   child->log = g_string_new(NULL);
   child->inbox = g_string_new(NULL);
@@ -73,7 +75,7 @@ Child *child_start(const char *const *argv, char **environment, bool with_channe
   g_autoptr(GError) error = NULL;
   if (!g_spawn_async_with_pipes_and_fds(NULL, argv, (const char *const *)environment,
                                         G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, detach,
-                                        NULL, -1, output[1], output[1], &their_channel,
+                                        &orphan_signal, -1, output[1], output[1], &their_channel,
                                         &(int){CHANNEL_FD}, with_channel, &child->pid, NULL, NULL,
                                         NULL, &error)) {
     g_string_append(child->log, error->message);
@@ -83,6 +85,10 @@ Child *child_start(const char *const *argv, char **environment, bool with_channe
   close(output[1]);
   close_fd(&their_channel);
   return child;
+}
+
+Child *child_start(const char *const *argv, char **environment, bool with_channel) {
+  return spawn(argv, environment, with_channel, SIGKILL);
 }
 
 void child_send(Child *child, const char *line) {
@@ -164,7 +170,7 @@ char *child_receive(Child *child, gint64 deadline) {
 }
 
 Child *child_run(const char *const *argv, double timeout_s) {
-  Child *child = child_start(argv, NULL, false);
+  Child *child = spawn(argv, NULL, false, SIGTERM);
   g_free(child_receive(child, deadline_in(timeout_s)));
   return child;
 }

@@ -35,7 +35,8 @@ void child_hang_up(Child *child);
    the deadline. Free it. */
 char *child_receive(Child *child, gint64 deadline);
 
-/* Starts a child and waits for it. */
+/* Starts a compiler and waits for it. If we are killed it gets SIGTERM, and can clean up; the
+   programs of child_start() get SIGKILL, which they cannot ignore. */
 Child *child_run(const char *const *argv, double timeout_s);
 
 bool child_succeeded(const Child *child);
