@@ -1,5 +1,7 @@
 /* From an optimized module to machine code: LLVM's back end, then ptxas or lld. */
 #include "common/error.h"
+#include "optimizer/driver/cubin.h"
+#include "optimizer/driver/environments.h"
 #include "optimizer/driver/image.h"
 #include "optimizer/driver/resources.h"
 #include "optimizer/driver/scratch.h"
@@ -102,27 +104,37 @@ static void assemble(GBytes *ptx, const char *output, Target target, LinkSetting
   tool_require(link, in_scratch);
 }
 
-static void link_code_object(GBytes *object, const char *output) {
+static GBytes *emit(LLVMModuleRef module, Target target, LLVMCodeGenFileType type) {
+  g_autoptr(LLVMTargetMachine) machine = machine_new(target);
+  return module_emit(module, machine, type);
+}
+
+static GBytes *make_code_object(LLVMModuleRef module, const char *output, Target target) {
+  g_autoptr(GBytes) object = emit(module, target, LLVMObjectFile);
   write_file(scratch_path("device.o"), object);
   g_autoptr(Words) command = words_new();
   words_add(command, toolchain_path("llvm/bin/ld.lld"), "--no-undefined", "-shared", "device.o",
             "-o", output);
   tool_require(command, (RunOptions){.folder = scratch_path(".")});
+  return read_file(scratch_path("%s", output));
+}
+
+static GBytes *make_cubin(LLVMModuleRef module, const char *output, Target target,
+                          LinkSettings settings) {
+  g_autoptr(Words) packed = pack_environments(module);
+  g_autoptr(GBytes) ptx = emit(module, target, LLVMAssemblyFile);
+  assemble(ptx, output, target, settings);
+  g_autoptr(GBytes) cubin = read_file(scratch_path("%s", output));
+  return packed->len ? cubin_name_elements(cubin, packed) : g_bytes_ref(cubin);
 }
 
 /* The tools run in the scratch folder, so that its name gets into no image. Each image has a file
    of its own, since it stays mapped. */
 static GBytes *generate_code(LLVMModuleRef module, Target target, LinkSettings settings) {
   static unsigned images;
-  bool amd = target_is_amd(target);
-  g_autoptr(LLVMTargetMachine) machine = machine_new(target);
-  g_autoptr(GBytes) code = module_emit(module, machine, amd ? LLVMObjectFile : LLVMAssemblyFile);
   g_autofree char *output = g_strdup_printf("image%u", images++);
-  if (amd)
-    link_code_object(code, output);
-  else
-    assemble(code, output, target, settings);
-  return read_file(scratch_path("%s", output));
+  return target_is_amd(target) ? make_code_object(module, output, target)
+                               : make_cubin(module, output, target, settings);
 }
 
 void lower_constructors(LLVMModuleRef module, Target target) {

@@ -29,3 +29,14 @@ disassemble() { "$LLVM/bin/llvm-dis" "$1" -o -; }
 
 # kernel_count BITCODE
 kernel_count() { disassemble "$1" | grep -c '^@.*_kernel_environment = '; }
+
+# write_crashing_ptxas FILE: a ptxas that crashes on a whole program.
+write_crashing_ptxas() {
+  cat >"$1" <<EOF
+#!/bin/sh
+case " \$* " in *" -c "*) exec "$TOOLCHAIN/cuda/bin/ptxas" "\$@" ;; esac
+ulimit -c 0
+kill -SEGV \$\$
+EOF
+  chmod +x "$1"
+}
