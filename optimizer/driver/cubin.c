@@ -70,7 +70,7 @@ static void extend_section(GByteArray *cubin, size_t index, const void *data, si
   section_at(cubin, index)->sh_size += size;
 }
 
-/* From about 13,000 kernels on, symbols have their section numbers in a table of their own. */
+/* With over 65,279 sections, symbols have their section numbers in a table of their own. */
 static void repeat_section_number(GByteArray *cubin, size_t symbol, size_t count) {
   size_t table = find_section(cubin, SHT_SYMTAB_SHNDX);
   if (!table)

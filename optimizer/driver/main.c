@@ -35,7 +35,7 @@ static void add_default_flags(Words *command, const Options *options) {
   words_add_format(command, "--cuda-path=%s", toolchain_path("cuda"));
   if (!words_value(options->clang, "--rocm-") && !words_value(options->clang, "--hip-device-lib"))
     words_add_format(command, "--rocm-device-lib-path=%s", toolchain_path("rocm"));
-  /* GNU ld takes 0.4 s to read the symbols of libomptarget's libraries. */
+  /* GNU ld is slow to read the symbols of libomptarget's libraries. */
   if (offloads(options->clang))
     words_add(command, "-fuse-ld=lld");
   words_add(command, "-Wno-unknown-cuda-version"); /* set-up has tried its ptxas */
