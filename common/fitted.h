@@ -9,6 +9,7 @@
 
 /* The name of the kernel that a symbol is a version of. Free it. */
 static inline char *kernel_name_of(const char *symbol) {
-  bool fitted = g_str_has_prefix(symbol, "__omp_offloading_") && g_str_has_suffix(symbol, FITTED_SUFFIX);
+  bool fitted =
+      g_str_has_prefix(symbol, "__omp_offloading_") && g_str_has_suffix(symbol, FITTED_SUFFIX);
   return g_strndup(symbol, strlen(symbol) - (fitted ? strlen(FITTED_SUFFIX) : 0));
 }

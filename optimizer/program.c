@@ -67,7 +67,8 @@ static void copy_linkage(Value from, Value to) {
 }
 
 /* libomptarget finds a kernel, and its environment, by name. */
-Kernel copy_kernel(const Program *program, const Kernel *kernel, const char *suffix, unsigned words) {
+Kernel copy_kernel(const Program *program, const Kernel *kernel, const char *suffix,
+                   unsigned words) {
   g_autofree char *name = g_strconcat(name_of(kernel->function), suffix, NULL);
   g_autofree char *environment_name = g_strconcat(name, "_kernel_environment", NULL);
   Kernel copy = *kernel;

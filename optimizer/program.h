@@ -82,7 +82,8 @@ void forget_analyses(Program *program);
 List *find_kernels(const Program *program);
 Value init_call_of(const Kernel *kernel);
 /* The caller owns the copy, which is not in the program's list. `words` are further parameters. */
-Kernel copy_kernel(const Program *program, const Kernel *kernel, const char *suffix, unsigned words);
+Kernel copy_kernel(const Program *program, const Kernel *kernel, const char *suffix,
+                   unsigned words);
 int64_t setting_of(const Kernel *kernel, Setting setting);
 void set_setting(Kernel *kernel, Setting setting, int64_t value);
 static inline Mode mode_of(const Kernel *kernel) { return (Mode)setting_of(kernel, SETTING_MODE); }

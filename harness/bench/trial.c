@@ -1,5 +1,5 @@
-#include "common/fitted.h"
 #include "harness/bench/trial.h"
+#include "common/fitted.h"
 
 #include "harness/timer/channel.h"
 

@@ -179,7 +179,8 @@ Map *find_cycles(Value function, List *cycles) {
     if (!members->len)
       continue;
     Cycle *outer = map_get(innermost, header);
-    list_add(cycles, g_memdup2(&(Cycle){header, outer, outer ? outer->depth + 1 : 1}, sizeof(Cycle)));
+    list_add(cycles,
+             g_memdup2(&(Cycle){header, outer, outer ? outer->depth + 1 : 1}, sizeof(Cycle)));
     EACH_IN (Block, member, members) {
       map_put(innermost, member, cycles->pdata[cycles->len - 1]);
     }
@@ -190,7 +191,8 @@ Map *find_cycles(Value function, List *cycles) {
 Set *cycles_around(Map *innermost, const List *instructions) {
   Set *cycles = set_new();
   EACH_IN (Value, instruction, instructions) {
-    for (Cycle *cycle = map_get(innermost, LLVMGetInstructionParent(instruction)); cycle; cycle = cycle->outer)
+    for (Cycle *cycle = map_get(innermost, LLVMGetInstructionParent(instruction)); cycle;
+         cycle = cycle->outer)
       set_add(cycles, cycle);
   }
   return cycles;

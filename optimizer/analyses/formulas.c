@@ -78,7 +78,8 @@ static bool translate_load(Writer writer, Value load) {
 /* Of a loop's index: what it is compared with and what it starts as, joined by a step. */
 static bool translate_range(Writer writer, Value phi, StepKind kind) {
   Counter counter;
-  return match_counter(phi, &counter) && translate_pair(writer, counter.bound, counter.start, kind, 64);
+  return match_counter(phi, &counter) &&
+         translate_pair(writer, counter.bound, counter.start, kind, 64);
 }
 
 /* An enclosing loop's index counts as halfway through, and a team's part of a distribute loop as
@@ -156,8 +157,7 @@ bool add_formula(GArray *steps, Value value, Accuracy accuracy, Step end) {
 bool add_condition(GArray *steps, Value condition, bool expected, Step end) {
   unsigned start = steps->len;
   Writer writer = {steps, EXACT, 0};
-  return conclude(steps, start, translate(writer, condition) && (expected || negate(writer)),
-                  end);
+  return conclude(steps, start, translate(writer, condition) && (expected || negate(writer)), end);
 }
 
 bool add_loop_length(GArray *steps, Value phi, Step end) {

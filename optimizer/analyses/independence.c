@@ -9,7 +9,8 @@ enum { MAX_SEARCH = 12, MAX_ACCESSES = 32 };
 static bool is_fixed(Value value, Block block, unsigned depth) {
   if (!LLVMIsAInstruction(value) || LLVMGetInstructionParent(value) != block)
     return true;
-  if (depth > MAX_SEARCH || !(LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) || LLVMIsAGetElementPtrInst(value)))
+  if (depth > MAX_SEARCH ||
+      !(LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) || LLVMIsAGetElementPtrInst(value)))
     return false;
   EACH_OPERAND (operand, value) {
     if (!is_fixed(operand, block, depth + 2))
@@ -36,7 +37,8 @@ static bool is_distinct(Value value, Value index) {
   Block block = LLVMGetInstructionParent(index);
   while (value != index) {
     LLVMOpcode opcode = LLVMIsAInstruction(value) ? opcode_of(value) : 0;
-    if (opcode != LLVMAdd && opcode != LLVMSub && opcode != LLVMSExt && opcode != LLVMZExt && opcode != LLVMMul)
+    if (opcode != LLVMAdd && opcode != LLVMSub && opcode != LLVMSExt && opcode != LLVMZExt &&
+        opcode != LLVMMul)
       return false;
     int moving = moving_operand(value, block);
     if (moving < 0)
@@ -54,18 +56,21 @@ static Type stepped_type(Value address, int operand) {
   Type type = LLVMGetGEPSourceElementType(address);
   for (int i = 2; i <= operand; i++)
     type = LLVMGetTypeKind(type) == LLVMStructTypeKind
-               ? LLVMStructGetTypeAtIndex(type, (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(address, i)))
+               ? LLVMStructGetTypeAtIndex(
+                     type, (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(address, i)))
                : LLVMGetElementType(type);
   return type;
 }
 
 static uint64_t bytes_of(LLVMTargetDataRef layout, Value access) {
-  return LLVMStoreSizeOfType(layout, LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access));
+  return LLVMStoreSizeOfType(
+      layout, LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access));
 }
 
 /* Whether every iteration has bytes of its own there. */
 static bool has_own_place(LLVMTargetDataRef layout, Value access, Value index) {
-  for (Value address = address_of(access); LLVMIsAGetElementPtrInst(address); address = LLVMGetOperand(address, 0)) {
+  for (Value address = address_of(access); LLVMIsAGetElementPtrInst(address);
+       address = LLVMGetOperand(address, 0)) {
     int moving = moving_operand(address, LLVMGetInstructionParent(index));
     if (moving)
       return moving > 0 && is_distinct(LLVMGetOperand(address, moving), index) &&
@@ -78,7 +83,8 @@ static bool may_overlap(AccessFinder *finder, Value a, Value b) {
   g_autoptr(GArray) accesses = g_array_new(false, false, sizeof(Access));
   find_accesses(finder, a, accesses);
   find_accesses(finder, b, accesses);
-  return accesses->len == 2 && conflict(&g_array_index(accesses, Access, 0), &g_array_index(accesses, Access, 1));
+  return accesses->len == 2 &&
+         conflict(&g_array_index(accesses, Access, 0), &g_array_index(accesses, Access, 1));
 }
 
 static bool are_independent(AccessFinder *finder, const List *accesses, Value index) {
@@ -88,8 +94,9 @@ static bool are_independent(AccessFinder *finder, const List *accesses, Value in
       continue;
     stores = true;
     EACH_IN (Value, other, accesses) {
-      if (address_of(other) == address_of(store) ? !has_own_place(finder->program->layout, other, index)
-                                                 : may_overlap(finder, store, other))
+      if (address_of(other) == address_of(store)
+              ? !has_own_place(finder->program->layout, other, index)
+              : may_overlap(finder, store, other))
         return false;
     }
   }
@@ -100,7 +107,9 @@ static bool are_independent(AccessFinder *finder, const List *accesses, Value in
 static List *plain_accesses_of(Program *program, Block block) {
   g_autoptr(List) accesses = list_new();
   EACH_IN_BLOCK (instruction, block) {
-    Effects plain = LLVMIsAStoreInst(instruction) ? EFFECT_WRITES : LLVMIsALoadInst(instruction) ? EFFECT_READS : 0;
+    Effects plain = LLVMIsAStoreInst(instruction)  ? EFFECT_WRITES
+                    : LLVMIsALoadInst(instruction) ? EFFECT_READS
+                                                   : 0;
     if (effects_of(program, instruction) & ~plain || LLVMIsAAllocaInst(instruction) ||
         (LLVMIsAStoreInst(instruction) && is_on_stack(address_of(instruction))))
       return NULL;
@@ -119,7 +128,8 @@ static bool starts_below_bound(const StoreLoop *loop, Block block) {
   if (LLVMIsAConstantInt(counter.start) && LLVMIsAConstantInt(counter.bound))
     return LLVMConstIntGetSExtValue(counter.start) >= 0 &&
            LLVMConstIntGetSExtValue(counter.start) < LLVMConstIntGetSExtValue(counter.bound);
-  Value test = LLVMIsConditional(loop->entry) ? LLVMIsAICmpInst(LLVMGetCondition(loop->entry)) : NULL;
+  Value test =
+      LLVMIsConditional(loop->entry) ? LLVMIsAICmpInst(LLVMGetCondition(loop->entry)) : NULL;
   return test && LLVMGetSuccessor(loop->entry, 0) == block &&
          LLVMGetICmpPredicate(test) == LLVMGetICmpPredicate(counter.test) &&
          LLVMGetOperand(test, 0) == counter.start && LLVMGetOperand(test, 1) == counter.bound;
@@ -128,19 +138,22 @@ static bool starts_below_bound(const StoreLoop *loop, Block block) {
 static bool match_form(Block block, StoreLoop *loop) {
   Value index = loop->index = LLVMIsAPHINode(LLVMGetFirstInstruction(block));
   Value branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(block));
-  if (!index || LLVMIsAPHINode(LLVMGetNextInstruction(index)) || !branch || !LLVMIsConditional(branch) ||
-      LLVMGetSuccessor(branch, 0) != block || !match_counter(index, &loop->counter))
+  if (!index || LLVMIsAPHINode(LLVMGetNextInstruction(index)) || !branch ||
+      !LLVMIsConditional(branch) || LLVMGetSuccessor(branch, 0) != block ||
+      !match_counter(index, &loop->counter))
     return false;
   Counter counter = loop->counter;
   LLVMIntPredicate predicate = LLVMGetICmpPredicate(counter.test);
   loop->entry = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(
       LLVMGetIncomingBlock(index, LLVMGetIncomingBlock(index, 0) == block)));
   return LLVMGetCondition(branch) == counter.test && is_constant(counter.step, 1) &&
-         LLVMGetIntTypeWidth(LLVMTypeOf(index)) >= 32 && (predicate == LLVMIntSLT || predicate == LLVMIntULT) &&
-         loop->entry && LLVMGetInstructionParent(loop->entry) != block && starts_below_bound(loop, block);
+         LLVMGetIntTypeWidth(LLVMTypeOf(index)) >= 32 &&
+         (predicate == LLVMIntSLT || predicate == LLVMIntULT) && loop->entry &&
+         LLVMGetInstructionParent(loop->entry) != block && starts_below_bound(loop, block);
 }
 
 bool match_store_loop(AccessFinder *finder, Block block, StoreLoop *loop) {
-  g_autoptr(List) accesses = match_form(block, loop) ? plain_accesses_of(finder->program, block) : NULL;
+  g_autoptr(List) accesses =
+      match_form(block, loop) ? plain_accesses_of(finder->program, block) : NULL;
   return accesses && are_independent(finder, accesses, loop->index);
 }

@@ -8,7 +8,9 @@ static Value only_call_in(Value function, Op op) {
   return calls->len == 1 ? calls->pdata[0] : NULL;
 }
 
-Value league_loop_of(const Kernel *kernel) { return only_call_in(kernel->function, OP_LEAGUE_LOOP); }
+Value league_loop_of(const Kernel *kernel) {
+  return only_call_in(kernel->function, OP_LEAGUE_LOOP);
+}
 
 Dealing dealing_of(Value league_loop) {
   return (Dealing)LLVMConstIntGetZExtValue(argument_at(league_loop, LEAGUE_DEALING));
@@ -55,19 +57,24 @@ static bool depends_on(Value value, Value source, unsigned depth) {
 Value emptiness_test_of(Value trip_count) {
   Block block = LLVMGetInstructionParent(trip_count);
   g_autoptr(List) predecessors = predecessors_of(block);
-  Value branch = predecessors->len == 1 ? LLVMIsABranchInst(LLVMGetBasicBlockTerminator(predecessors->pdata[0])) : NULL;
+  Value branch = predecessors->len == 1
+                     ? LLVMIsABranchInst(LLVMGetBasicBlockTerminator(predecessors->pdata[0]))
+                     : NULL;
   Value test = branch && LLVMIsConditional(branch) && LLVMGetSuccessor(branch, 0) == block
                    ? LLVMIsAICmpInst(LLVMGetCondition(branch))
                    : NULL;
-  bool fits = test && (LLVMGetICmpPredicate(test) == LLVMIntSLT || LLVMGetICmpPredicate(test) == LLVMIntULT) &&
-              depends_on(argument_at(trip_count, 1), LLVMGetOperand(test, 1), 0);
+  bool fits =
+      test &&
+      (LLVMGetICmpPredicate(test) == LLVMIntSLT || LLVMGetICmpPredicate(test) == LLVMIntULT) &&
+      depends_on(argument_at(trip_count, 1), LLVMGetOperand(test, 1), 0);
   return fits ? branch : NULL;
 }
 
 bool can_share_block(Program *program, const Kernel *kernel) {
   g_autoptr(List) functions = reachable_from(program, kernel);
   EACH_IN (Function *, function, functions) {
-    if (function->effects & (function->value == kernel->function ? EFFECT_HARDWARE : EFFECT_CONTEXT))
+    if (function->effects &
+        (function->value == kernel->function ? EFFECT_HARDWARE : EFFECT_CONTEXT))
       return false;
   }
   g_autoptr(List) variables = shared_variables_of(program, kernel);

@@ -64,8 +64,10 @@ static double length_of(const Cycle *cycle) {
     if (is_dealt(phi, 0))
       return 1;
     if (match_counter(phi, &counter) && LLVMIsAConstantInt(counter.start) &&
-        LLVMIsAConstantInt(counter.bound) && LLVMIsAConstantInt(counter.step) && !is_constant(counter.step, 0))
-      return MAX(((double)LLVMConstIntGetSExtValue(counter.bound) - (double)LLVMConstIntGetSExtValue(counter.start)) /
+        LLVMIsAConstantInt(counter.bound) && LLVMIsAConstantInt(counter.step) &&
+        !is_constant(counter.step, 0))
+      return MAX(((double)LLVMConstIntGetSExtValue(counter.bound) -
+                  (double)LLVMConstIntGetSExtValue(counter.start)) /
                      (double)LLVMConstIntGetSExtValue(counter.step),
                  1);
   }
@@ -83,7 +85,8 @@ static Map *find_chances(Value function, const List *order) {
     Block join = map_get(joins, block);
     g_autoptr(List) ways = list_new();
     EACH_SUCCESSOR (next, block) {
-      if (next != join && !set_has(earlier, next) && !LLVMIsAUnreachableInst(LLVMGetBasicBlockTerminator(next)))
+      if (next != join && !set_has(earlier, next) &&
+          !LLVMIsAUnreachableInst(LLVMGetBasicBlockTerminator(next)))
         list_add(ways, next);
     }
     if (!ways->len && join && !set_has(earlier, join))
@@ -127,7 +130,10 @@ static void weigh(Scales *scales, Work *work, Value instruction, double chance) 
   Region *region = begins ? map_get(scales->regions, map_get(begins, instruction)) : NULL;
   Op op = op_of(instruction);
   work->size += cost_of(program, instruction);
-  scales->wide_cost += chance * (op == OP_REDUCE ? 2 * BARRIER_COST + EXCHANGE_COST * words_of(instruction) : op == OP_TEAM_BARRIER || op == OP_BARRIER ? BARRIER_COST : 0);
+  scales->wide_cost +=
+      chance * (op == OP_REDUCE ? 2 * BARRIER_COST + EXCHANGE_COST * words_of(instruction)
+                : op == OP_TEAM_BARRIER || op == OP_BARRIER ? BARRIER_COST
+                                                            : 0);
   if (is_followed(program, instruction) && effects_of(program, instruction) & EFFECT_TEAM) {
     work->has_regions = true;
     work->is_understood = false;
@@ -164,7 +170,8 @@ static bool reads_an_array(Value value, unsigned depth) {
 
 static void add_loop(Work *work, Value count, unsigned cost) {
   if (!add_formula(work->steps, count, ESTIMATE, (Step){.kind = STEP_LOOP, .value = cost})) {
-    Step unknown = {.kind = reads_an_array(count, 0) ? STEP_RAGGED_LOOP : STEP_UNKNOWN_LOOP, .value = cost};
+    Step unknown = {.kind = reads_an_array(count, 0) ? STEP_RAGGED_LOOP : STEP_UNKNOWN_LOOP,
+                    .value = cost};
     g_array_append_val(work->steps, unknown);
   }
   if (LLVMIsAConstantInt(count))
@@ -215,13 +222,17 @@ Work work_of(Program *program, const Kernel *kernel) {
   g_autoptr(Map) innermost = find_cycles(kernel->function, cycles), by_begin = map_new();
   g_autoptr(List) begins = calls_in(kernel->function, OP_REGION_BEGIN);
   g_autoptr(Set) with_region = cycles_around(innermost, begins), invariant = set_new();
-  Scales scales = {program, facts_of(program, kernel->function), innermost, with_region, by_begin, invariant, 0, 0};
-  g_autoptr(List) regions = find_regions(&scales, begins), order = blocks_in_order(kernel->function);
+  Scales scales = {
+      program, facts_of(program, kernel->function), innermost, with_region, by_begin, invariant, 0,
+      0};
+  g_autoptr(List) regions = find_regions(&scales, begins),
+                  order = blocks_in_order(kernel->function);
   g_autoptr(Map) chances = find_chances(kernel->function, order);
   Work work = {g_array_new(false, false, sizeof(Step)), .is_understood = true};
   EACH_IN (Block, block, order) {
     EACH_IN_BLOCK (instruction, block) {
-      weigh(&scales, &work, instruction, MIN(GPOINTER_TO_UINT(map_get(chances, block)) / (double)CERTAIN, 1));
+      weigh(&scales, &work, instruction,
+            MIN(GPOINTER_TO_UINT(map_get(chances, block)) / (double)CERTAIN, 1));
     }
   }
   add_regions(&work, regions);

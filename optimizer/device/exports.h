@@ -61,8 +61,8 @@ int32_t __lockstep_reduce_teams(Shape shape, uint32_t *value, uint32_t *other, u
   typedef struct {                                                                                 \
     uint##bits##_t first, last;                                                                    \
   } __lockstep_Bounds_##bits;                                                                      \
-  __lockstep_Bounds_##bits __lockstep_block_bounds_##bits(Shape shape, uint##bits##_t count,       \
-                                                          uint32_t member, uint32_t members, bool of_teams); \
+  __lockstep_Bounds_##bits __lockstep_block_bounds_##bits(                                         \
+      Shape shape, uint##bits##_t count, uint32_t member, uint32_t members, bool of_teams);        \
   uint##bits##_t __lockstep_chunk_lower_##bits(Shape shape, uint##bits##_t lower,                  \
                                                uint##bits##_t upper, uint32_t member,              \
                                                uint##bits##_t chunk);                              \

@@ -11,7 +11,8 @@ INLINE uint64_t product_up_to(uint64_t a, uint64_t b, uint64_t most) {
 }
 
 uint64_t __lockstep_league_thread(Shape shape, uint32_t threads, uint32_t thread) {
-  return shape & SHAPE_COVERS ? grid_thread(shape) : (uint64_t)team_number(shape) * threads + thread;
+  return shape & SHAPE_COVERS ? grid_thread(shape)
+                              : (uint64_t)team_number(shape) * threads + thread;
 }
 
 bool __lockstep_repeats(Shape shape, bool more) { return !(shape & SHAPE_COVERS) && more; }

@@ -24,7 +24,9 @@ uint32_t __lockstep_teams(Shape shape) {
 }
 
 /* In generic mode the main thread itself runs a region that gets only one thread. */
-INLINE bool is_worker(Shape shape) { return block_thread(shape) + warp_size(shape) < block_size(shape); }
+INLINE bool is_worker(Shape shape) {
+  return block_thread(shape) + warp_size(shape) < block_size(shape);
+}
 
 uint32_t __lockstep_thread(Shape shape) {
   if (!(shape & SHAPE_OUTERMOST))
@@ -47,7 +49,8 @@ uint32_t __lockstep_region_size(Shape shape, int32_t condition, int32_t threads)
 }
 
 void *__lockstep_team_local(Shape shape, SHARED char *copies, uint32_t size) {
-  return (void *)(copies + (is_packed(shape) ? packed_teams_in(shape, block_thread(shape)) : 0) * size);
+  return (void *)(copies +
+                  (is_packed(shape) ? packed_teams_in(shape, block_thread(shape)) : 0) * size);
 }
 
 void __lockstep_team_barrier(Shape shape) { sync_team(shape); }

@@ -98,7 +98,8 @@ UNINITIALIZED SHARED uint32_t __lockstep_generation;
 INLINE Lanes warp_lanes(Shape shape, uint32_t threads) {
   if (threads == fixed_block_size(shape) && threads % warp_size(shape) == 0)
     return lanes_from(0, warp_size(shape));
-  return lanes_from(0, min32(threads - (block_thread(shape) - lane_number(shape)), warp_size(shape)));
+  return lanes_from(0,
+                    min32(threads - (block_thread(shape) - lane_number(shape)), warp_size(shape)));
 }
 
 INLINE void sync_some(Shape shape, uint32_t threads) {

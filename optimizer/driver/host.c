@@ -146,7 +146,8 @@ static void add_launch_table(LLVMModuleRef module, const GByteArray *table) {
     g_autofree char *name = g_strconcat(kernel_of(plan), FITTED_SUFFIX, NULL);
     LLVMValueRef fields[] = {byte_in(plans, (size_t)((const guint8 *)plan - table->data)),
                              add_data(module, "", name, strlen(name) + 1), zero, zero};
-    LLVMValueRef entry = add_constant(module, "", LLVMConstStructInContext(context, fields, G_N_ELEMENTS(fields), false));
+    LLVMValueRef entry = add_constant(
+        module, "", LLVMConstStructInContext(context, fields, G_N_ELEMENTS(fields), false));
     LLVMSetSection(entry, "omp_offloading_entries");
   }
 }

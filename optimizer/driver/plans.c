@@ -18,9 +18,10 @@ static void join(GArray *joined, GHashTable *positions, const Plan *plan) {
     g_array_append_vals(joined, &(Joined){plan, 0, UINT32_MAX, UINT32_MAX}, 1);
     g_hash_table_insert(positions, (char *)kernel_of(plan), GUINT_TO_POINTER(joined->len - 1));
   }
-  Joined *kernel =
-      &g_array_index(joined, Joined, GPOINTER_TO_UINT(g_hash_table_lookup(positions, kernel_of(plan))));
-  kernel->agreeing += plan->bytes == kernel->first->bytes && !memcmp(plan, kernel->first, plan->bytes);
+  Joined *kernel = &g_array_index(
+      joined, Joined, GPOINTER_TO_UINT(g_hash_table_lookup(positions, kernel_of(plan))));
+  kernel->agreeing +=
+      plan->bytes == kernel->first->bytes && !memcmp(plan, kernel->first, plan->bytes);
   kernel->max_threads = MIN(kernel->max_threads, plan->max_threads);
   kernel->max_blocks = MIN(kernel->max_blocks, plan->max_blocks);
 }
@@ -43,7 +44,8 @@ GByteArray *join_launch_tables(const GPtrArray *tables, unsigned image_count) {
     if (kernel.agreeing < image_count)
       plan.fit = (Fit){0};
     g_byte_array_append(result, (const guint8 *)&plan, sizeof plan);
-    g_byte_array_append(result, (const guint8 *)steps_of(kernel.first), plan.bytes - (guint)sizeof plan);
+    g_byte_array_append(result, (const guint8 *)steps_of(kernel.first),
+                        plan.bytes - (guint)sizeof plan);
   }
   return result;
 }

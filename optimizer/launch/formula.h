@@ -7,7 +7,8 @@
 
 typedef enum {
   STEP_CONSTANT,
-  STEP_ARGUMENT, /* `value` counts the kernel's parameters, less the first, which the runtime adds */
+  STEP_ARGUMENT, /* `value` counts the kernel's parameters, less the first, which the runtime adds
+                  */
 
   STEP_NARROW,
   STEP_UNSIGNED, /* keeps the low `value` bits */
@@ -31,12 +32,12 @@ typedef enum {
   STEP_SELECT,
 
   /* These end a formula, and say what it is for. See plan.h. */
-  STEP_REQUIRE,     /* a condition for launching the fitted version */
+  STEP_REQUIRE,      /* a condition for launching the fitted version */
   STEP_PRECONDITION, /* one without which the distribute loop does not run at all */
-  STEP_COUNT,       /* the length of the distribute loop */
-  STEP_REPEAT,      /* the length of a sequential loop around the parallel ones */
-  STEP_LOOP,        /* the length of a parallel loop; each iteration costs `value` */
-  STEP_RAGGED_LOOP, /* with no formula: a loop whose length each team reads from an array */
+  STEP_COUNT,        /* the length of the distribute loop */
+  STEP_REPEAT,       /* the length of a sequential loop around the parallel ones */
+  STEP_LOOP,         /* the length of a parallel loop; each iteration costs `value` */
+  STEP_RAGGED_LOOP,  /* with no formula: a loop whose length each team reads from an array */
   STEP_UNKNOWN_LOOP,
 } StepKind;
 

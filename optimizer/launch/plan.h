@@ -6,17 +6,17 @@
 #include "optimizer/launch/formula.h"
 
 typedef enum {
-  PLAN_FLAT,  /* the launch's trip count is shared out among all threads */
+  PLAN_FLAT,   /* the launch's trip count is shared out among all threads */
   PLAN_CHUNKS, /* the same, but in chunks of a given size, which STEP_COUNT counts */
-  PLAN_TEAMS, /* it is shared out among teams, and the steps tell what a team has to do */
-  PLAN_KEPT   /* the kernel looks at its shape, which therefore stays LLVM's */
+  PLAN_TEAMS,  /* it is shared out among teams, and the steps tell what a team has to do */
+  PLAN_KEPT    /* the kernel looks at its shape, which therefore stays LLVM's */
 } PlanKind;
 
 /* A second version of the kernel, which is quicker because it is right for some launches only. It
    is a kernel of its own, whose handle on the host is the address of the plan. */
 typedef struct {
-  uint32_t flags;         /* SHAPE_COVERS, SHAPE_PACKED and SHAPE_LOOSE */
-  uint32_t block_threads; /* 0 for any number */
+  uint32_t flags;              /* SHAPE_COVERS, SHAPE_PACKED and SHAPE_LOOSE */
+  uint32_t block_threads;      /* 0 for any number */
   uint32_t min_team, max_team; /* the threads of a packed team */
 } Fit;
 
@@ -33,7 +33,7 @@ typedef struct {
   uint32_t cost, wide_cost;
   uint16_t has_regions;
   uint16_t limit_is_asked; /* the program wants max_threads, though the launch does not say so */
-  uint32_t chunk; /* in a flat kernel, the iterations that a thread is dealt at once */
+  uint32_t chunk;          /* in a flat kernel, the iterations that a thread is dealt at once */
   Fit fit;
 } Plan;
 _Static_assert(sizeof(Plan) % sizeof(uint64_t) == 0, "steps follow a plan");

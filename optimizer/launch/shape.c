@@ -4,7 +4,8 @@
 #include <sys/param.h>
 
 enum {
-  MAX_BLOCKS = 1 << 22, /* beyond this, starting a block costs more than another trip round a loop */
+  MAX_BLOCKS =
+      1 << 22, /* beyond this, starting a block costs more than another trip round a loop */
   USUAL_THREADS = 256,
   STOCK_THREADS = 128, /* in a team, as LLVM launches it */
   /* In instructions of one thread: finding its place in the launch; its share of a teams reduction;
@@ -59,8 +60,9 @@ static double time_of(const Request *r, uint64_t teams, uint32_t threads) {
 }
 
 /* The narrowest team whose launch is nearly as quick as the quickest, and which never takes twice
-   as long as a team of LLVM's size would; with a handful of teams, hardly longer. Less than a warp has to save a good part of the work,
-   since it reads memory in smaller pieces, and more than LLVM's size must not add much. */
+   as long as a team of LLVM's size would; with a handful of teams, hardly longer. Less than a warp
+   has to save a good part of the work, since it reads memory in smaller pieces, and more than
+   LLVM's size must not add much. */
 static uint32_t team_threads(const Request *r, uint64_t teams) {
   static const double tolerance = 1.5, worthwhile = 0.85, waste = 1.25;
   uint32_t fewest = 1, warp = r->plan->warp_size;
@@ -75,9 +77,9 @@ static uint32_t team_threads(const Request *r, uint64_t teams) {
   double allowed = MIN(tolerance * (best + LAUNCH_COST) - LAUNCH_COST,
                        slack * MAX(time_of(r, teams, MIN(STOCK_THREADS, r->most)), best));
   uint32_t threads = fewest;
-  while (time_of(r, teams, threads) > allowed ||
-         (trim(r, threads) < MIN(warp, r->work.longest) && 2 * threads <= r->most &&
-          work_of(r, threads) > worthwhile * work_of(r, 2 * threads)))
+  while (2 * threads <= r->most && (time_of(r, teams, threads) > allowed ||
+                                    (trim(r, threads) < MIN(warp, r->work.longest) &&
+                                     work_of(r, threads) > worthwhile * work_of(r, 2 * threads))))
     threads *= 2;
   while (threads > STOCK_THREADS && work_of(r, threads) > waste * work_of(r, STOCK_THREADS))
     threads /= 2;
@@ -125,7 +127,8 @@ static LaunchShape shape_chunks(const Request *r) {
   uint64_t chunk = r->launch->trip_count / r->work.count, warp = r->plan->warp_size;
   uint64_t wanted = chunk ? divide_up(chunk, warp * divide_up(4 * START_COST, r->plan->cost)) * warp
                           : STOCK_THREADS;
-  uint32_t threads = r->asked.threads ? r->most : (uint32_t)MIN(wanted, MIN(USUAL_THREADS, r->most));
+  uint32_t threads =
+      r->asked.threads ? r->most : (uint32_t)MIN(wanted, MIN(USUAL_THREADS, r->most));
   return (LaunchShape){limit_blocks(r, r->work.count, threads), threads};
 }
 
@@ -155,7 +158,8 @@ static Choice packed(const Request *r, uint64_t teams, uint32_t threads) {
     LaunchShape shape = {fit.flags & SHAPE_COVERS ? (uint32_t)MIN(blocks, INT32_MAX)
                                                   : limit_blocks(r, blocks, fit.block_threads),
                          fit.block_threads};
-    if (!(fit.flags & SHAPE_COVERS) || covers(r, (uint64_t)shape.teams * shape.threads / threads, shape))
+    if (!(fit.flags & SHAPE_COVERS) ||
+        covers(r, (uint64_t)shape.teams * shape.threads / threads, shape))
       return (Choice){shape, true, threads};
   }
   return (Choice){{0, 0}, false, 0};
@@ -178,10 +182,12 @@ static Choice choose_for_teams(const Request *r) {
   return unpacked(r, (LaunchShape){limit_blocks(r, teams, threads), threads});
 }
 
-/* libomptarget shrinks the block for a short combined loop, unless it is given a number of teams. */
+/* libomptarget shrinks the block for a short combined loop, unless it is given a number of teams.
+ */
 static Choice keep_shape(const Request *r) {
   LaunchShape shape = r->launch->asked;
-  bool is_sure = (shape.teams || !r->launch->trip_count) && (shape.threads || r->most <= STOCK_THREADS);
+  bool is_sure =
+      (shape.teams || !r->launch->trip_count) && (shape.threads || r->most <= STOCK_THREADS);
   if (!is_sure || r->most != r->plan->fit.block_threads)
     return (Choice){shape, false, 0};
   return (Choice){{shape.teams, r->most}, true, 0};
@@ -189,7 +195,9 @@ static Choice keep_shape(const Request *r) {
 
 Choice choose_launch(const Plan *plan, const Launch *launch) {
   uint32_t most = within(within(plan->max_threads, launch->asked.threads), launch->max_threads);
-  Request r = {plan, launch, workload_of(plan, launch),
+  Request r = {plan,
+               launch,
+               workload_of(plan, launch),
                {within(launch->asked.teams, launch->max_teams),
                 launch->asked.threads || plan->limit_is_asked ? most : 0},
                most};

@@ -39,7 +39,8 @@ Workload workload_of(const Plan *plan, const Launch *launch) {
       work.repeats *= MAX(value < 0 ? -(double)value : (double)value, 1);
     } else {
       ragged |= (uint32_t)(step->kind == STEP_RAGGED_LOOP) << work.loop_count;
-      work.length[work.loop_count] = step->kind == STEP_LOOP ? (uint64_t)MAX(value, 0) : UNKNOWN_LENGTH;
+      work.length[work.loop_count] =
+          step->kind == STEP_LOOP ? (uint64_t)MAX(value, 0) : UNKNOWN_LENGTH;
       work.cost[work.loop_count++] = (double)step->value;
     }
   }

@@ -42,7 +42,9 @@ static Value span(const Loop *loop) {
   return LLVMBuildSub(loop->builder, loop->upper, loop->lower, "");
 }
 
-static Value length(const Loop *loop) { return LLVMBuildAdd(loop->builder, span(loop), one(loop), ""); }
+static Value length(const Loop *loop) {
+  return LLVMBuildAdd(loop->builder, span(loop), one(loop), "");
+}
 
 static void mark_league_loop(const Loop *loop, Value count, Dealing dealing) {
   OWN(loop->program, OP_LEAGUE_LOOP, count, int32(loop->builder, dealing));
@@ -56,8 +58,8 @@ typedef struct {
 static Part share_blocks(const Loop *loop) {
   Builder b = loop->builder;
   Value count = length(loop);
-  Value bounds =
-      OWN_FOR(loop->program, OP_BLOCK_BOUNDS, loop->bits, count, loop->member, loop->members, int32(b, op_of(loop->member) == OP_TEAM));
+  Value bounds = OWN_FOR(loop->program, OP_BLOCK_BOUNDS, loop->bits, count, loop->member,
+                         loop->members, int32(b, op_of(loop->member) == OP_TEAM));
   Value first = LLVMBuildExtractValue(b, bounds, 0, "");
   Value last = LLVMBuildExtractValue(b, bounds, 1, "");
   set(loop, STATIC_LAST, LLVMBuildICmp(b, LLVMIntEQ, last, span(loop), ""));
@@ -82,7 +84,8 @@ static Value gets_last(Builder builder, Value last_chunk, Value member, Value me
 /* Returns the number of the last chunk. */
 static Value share_chunks(const Loop *loop, Value chunk) {
   Builder b = loop->builder;
-  chunk = LLVMBuildSelect(b, LLVMBuildICmp(b, LLVMIntSGT, chunk, one(loop), ""), chunk, one(loop), "");
+  chunk =
+      LLVMBuildSelect(b, LLVMBuildICmp(b, LLVMIntSGT, chunk, one(loop), ""), chunk, one(loop), "");
   Value first = OWN_FOR(loop->program, OP_CHUNK_LOWER, loop->bits, loop->lower, loop->upper,
                         loop->member, chunk);
   Value left = LLVMBuildSub(b, LLVMBuildAdd(b, loop->upper, one(loop), ""), first, "");
@@ -117,9 +120,11 @@ static void run_once(const Loop *loop, Value test) {
 static void mark_repeats(const Loop *loop, Value test) {
   Builder b = before(loop->builder, loop->call);
   Value more = LLVMGetCondition(test);
-  Value flag = steer(b, test, LLVMConstAllOnes(LLVMTypeOf(more))), is_first = LLVMGetCondition(test);
+  Value flag = steer(b, test, LLVMConstAllOnes(LLVMTypeOf(more))),
+        is_first = LLVMGetCondition(test);
   LLVMBuildStore(b, LLVMConstNull(LLVMTypeOf(more)), flag);
-  LLVMSetCondition(test, LLVMBuildSelect(b, is_first, more, OWN(loop->program, OP_REPEATS, more), ""));
+  LLVMSetCondition(test,
+                   LLVMBuildSelect(b, is_first, more, OWN(loop->program, OP_REPEATS, more), ""));
 }
 
 static unsigned back_edge_of(const StaticLoop *shape) {
@@ -241,7 +246,9 @@ static unsigned thread_chunk_of(Value region) {
     if (op != OP_FOR_INIT && op != OP_DISPATCH_INIT)
       continue;
     Value chunk = argument_at(call, op == OP_FOR_INIT ? STATIC_CHUNK : DISPATCH_CHUNK);
-    return LLVMIsAConstantInt(chunk) ? (unsigned)CLAMP(LLVMConstIntGetSExtValue(chunk), 1, MAX_CHUNK) : 1;
+    return LLVMIsAConstantInt(chunk)
+               ? (unsigned)CLAMP(LLVMConstIntGetSExtValue(chunk), 1, MAX_CHUNK)
+               : 1;
   }
   return 1;
 }
@@ -282,7 +289,8 @@ static void lower_distribute(Program *program, Value call, Kernel *kernel) {
   } else {
     Value last_chunk = share_chunks(&loop, argument_at(call, STATIC_CHUNK));
     Value test = !matched ? NULL : region ? shape.test : shape.chunk_test;
-    mark_league_loop(&loop, test ? LLVMBuildAdd(loop.builder, last_chunk, one(&loop), "") : length(&loop),
+    mark_league_loop(&loop,
+                     test ? LLVMBuildAdd(loop.builder, last_chunk, one(&loop), "") : length(&loop),
                      test ? DEALS_TO_TEAMS : DEALS_FREELY);
     if (test)
       mark_repeats(&loop, test);

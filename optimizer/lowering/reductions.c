@@ -174,13 +174,13 @@ bool lower_reduction(Program *program, Value call, Context context) {
   LLVMBuildMemSet(builder, value, LLVMConstNull(int_type(builder, 8)),
                   int32(builder, 4 * layout.words), 4);
   copy_fields(program, &layout, value, variables, true);
-  Value result = teams
-                     ? OWN(program, OP_REDUCE_TEAMS, value, other, words, combine, exchange,
-                           argument_at(init_call_of(context.kernel), 1),
-                           int32(builder, reserve_slots(context.kernel, &layout)), int32(builder, 0))
-                     : OWN(program, OP_REDUCE, value, other, words, combine, exchange,
-                           thread_count(program, context),
-                           int32(builder, is_symmetric(layout.combiner) ? REDUCE_IS_SYMMETRIC : 0));
+  Value result =
+      teams ? OWN(program, OP_REDUCE_TEAMS, value, other, words, combine, exchange,
+                  argument_at(init_call_of(context.kernel), 1),
+                  int32(builder, reserve_slots(context.kernel, &layout)), int32(builder, 0))
+            : OWN(program, OP_REDUCE, value, other, words, combine, exchange,
+                  thread_count(program, context),
+                  int32(builder, is_symmetric(layout.combiner) ? REDUCE_IS_SYMMETRIC : 0));
   copy_fields(program, &layout, value, variables, false);
   replace_and_erase(call, result);
   return true;

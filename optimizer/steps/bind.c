@@ -17,8 +17,7 @@ static unsigned shape_at(Program *program, const Function *function, Value call)
     shape |= SHAPE_CONVERTED;
   if (context.levels == OUTERMOST)
     shape |= SHAPE_OUTERMOST;
-  if (context.levels == OUTERMOST && !context.narrowed &&
-      !may_change_settings(program, kernel))
+  if (context.levels == OUTERMOST && !context.narrowed && !may_change_settings(program, kernel))
     shape |= SHAPE_WHOLE_TEAM;
   return shape;
 }

@@ -22,7 +22,8 @@ static void multiply_team_local(Program *program, Value call, unsigned teams, Ma
 
 static void add_version(Program *program, const Kernel *kernel) {
   Fit fit = kernel->fit;
-  Kernel copy = copy_kernel(program, kernel, FITTED_SUFFIX, takes_launch_words(&fit) ? WORD_COUNT : 0);
+  Kernel copy =
+      copy_kernel(program, kernel, FITTED_SUFFIX, takes_launch_words(&fit) ? WORD_COUNT : 0);
   if (fit.block_threads)
     set_setting(&copy, SETTING_MAX_THREADS, fit.block_threads);
   program->target->declare_kernel(copy.function, (unsigned)setting_of(&copy, SETTING_MAX_THREADS));
@@ -31,8 +32,9 @@ static void add_version(Program *program, const Kernel *kernel) {
     if (!is_own(op_of(call)))
       continue;
     Value shape = argument_at(call, 0);
-    LLVMSetOperand(call, 0,
-                   LLVMConstInt(LLVMTypeOf(shape), LLVMConstIntGetZExtValue(shape) | shape_of(fit), false));
+    LLVMSetOperand(
+        call, 0,
+        LLVMConstInt(LLVMTypeOf(shape), LLVMConstIntGetZExtValue(shape) | shape_of(fit), false));
     if (op_of(call) == OP_TEAM_LOCAL && fit.flags & SHAPE_PACKED)
       multiply_team_local(program, call, fit.block_threads / fit.min_team, copies);
   }

@@ -7,8 +7,7 @@
 
 static bool is_whole_spmd_team(Program *program, Context context) {
   return context.levels == OUTERMOST && !context.narrowed &&
-         mode_of(context.kernel) != MODE_GENERIC &&
-         !may_change_settings(program, context.kernel);
+         mode_of(context.kernel) != MODE_GENERIC && !may_change_settings(program, context.kernel);
 }
 
 /* In SPMD mode the runtime takes a region of one thread to be active. */

@@ -30,7 +30,7 @@ typedef struct {
   Set *final_update; /* what follows a teams reduction */
   Map *touches;      /* instruction -> List of Touch */
   GHashTable *pool;  /* one Touch for each value */
-  Set *found; /* by the current walk */
+  Set *found;        /* by the current walk */
 } Eliminator;
 
 static unsigned hash_touch(const void *data) {
@@ -41,9 +41,10 @@ static unsigned hash_touch(const void *data) {
 
 static gboolean same_touch(const void *left, const void *right) {
   const Touch *a = left, *b = right;
-  return a->by_main == b->by_main && a->is_final == b->is_final && a->access.object == b->access.object &&
-         a->access.type == b->access.type && a->access.offset == b->access.offset &&
-         a->access.size == b->access.size && a->access.writes == b->access.writes;
+  return a->by_main == b->by_main && a->is_final == b->is_final &&
+         a->access.object == b->access.object && a->access.type == b->access.type &&
+         a->access.offset == b->access.offset && a->access.size == b->access.size &&
+         a->access.writes == b->access.writes;
 }
 
 static Touch *intern(Eliminator *eliminator, Touch touch) {
@@ -109,7 +110,8 @@ static List *touches_of(Eliminator *eliminator, Value instruction) {
     find_accesses(&eliminator->finder, instruction, accesses);
   for (unsigned i = 0; i < accesses->len; i++) {
     Touch touch = {g_array_index(accesses, Access, i),
-                   set_has(eliminator->main_blocks, LLVMGetInstructionParent(instruction)), set_has(eliminator->final_update, instruction)};
+                   set_has(eliminator->main_blocks, LLVMGetInstructionParent(instruction)),
+                   set_has(eliminator->final_update, instruction)};
     if (!LLVMIsAAllocaInst(touch.access.object) || !touch.access.hidden)
       list_add(touches, intern(eliminator, touch));
   }
@@ -172,7 +174,8 @@ static List *touches_around(Eliminator *eliminator, Value barrier, Direction dir
    the kernel to have used them before. */
 static bool must_order(const Touch *earlier, const Touch *later) {
   bool is_apart = !earlier->is_final && later->is_final && LLVMIsAArgument(later->access.object);
-  return !is_apart && !(earlier->by_main && later->by_main) && conflict(&earlier->access, &later->access);
+  return !is_apart && !(earlier->by_main && later->by_main) &&
+         conflict(&earlier->access, &later->access);
 }
 
 static bool is_needed(Eliminator *eliminator, Value barrier) {
@@ -197,7 +200,8 @@ static bool is_uniform_loop(const Kernel *kernel, Value branch) {
          reaches(regions->pdata[0], branch, NULL);
 }
 
-static void add_back_edge_barriers(const Eliminator *eliminator, const Kernel *kernel, List *barriers) {
+static void add_back_edge_barriers(const Eliminator *eliminator, const Kernel *kernel,
+                                   List *barriers) {
   Program *program = eliminator->program;
   g_autoptr(List) order = blocks_in_order(eliminator->function->value);
   g_autoptr(Set) earlier = set_new();
@@ -254,7 +258,8 @@ static void spare_broadcast(const Eliminator *eliminator, Value reduce) {
                     op != OP_TEAM_BARRIER && op != OP_DEINIT))
       return;
   }
-  LLVMSetOperand(reduce, OWN_TEAMS_FOR_MAIN, LLVMConstAllOnes(LLVMTypeOf(argument_at(reduce, OWN_TEAMS_FOR_MAIN))));
+  LLVMSetOperand(reduce, OWN_TEAMS_FOR_MAIN,
+                 LLVMConstAllOnes(LLVMTypeOf(argument_at(reduce, OWN_TEAMS_FOR_MAIN))));
 }
 
 static bool add_to_set(Value instruction, void *set) { return set_add(set, instruction); }

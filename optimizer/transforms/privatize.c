@@ -30,8 +30,8 @@ static void pass_size_to(Program *program, Value body) {
    its limit, each region gets the threads that it got before, and they are the whole team. */
 static void absorb_num_threads(Kernel *kernel, const List *regions) {
   Value threads = regions->len ? argument_at(regions->pdata[0], PARALLEL_THREADS) : NULL;
-  if (!LLVMIsAConstantInt(threads) || LLVMConstIntGetSExtValue(threads) < 1 || kernel->minds_limit ||
-      setting_of(kernel, SETTING_MIN_THREADS) > 1)
+  if (!LLVMIsAConstantInt(threads) || LLVMConstIntGetSExtValue(threads) < 1 ||
+      kernel->minds_limit || setting_of(kernel, SETTING_MIN_THREADS) > 1)
     return;
   EACH_IN (Value, call, regions) {
     if (argument_at(call, PARALLEL_THREADS) != threads)

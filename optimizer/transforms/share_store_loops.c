@@ -16,7 +16,8 @@ enum { SHORT_LOOP = 8 };
 
 static bool is_short(Counter counter) {
   return LLVMIsAConstantInt(counter.start) && LLVMIsAConstantInt(counter.bound) &&
-         LLVMConstIntGetSExtValue(counter.bound) - LLVMConstIntGetSExtValue(counter.start) <= SHORT_LOOP;
+         LLVMConstIntGetSExtValue(counter.bound) - LLVMConstIntGetSExtValue(counter.start) <=
+             SHORT_LOOP;
 }
 
 static void share(Program *program, const StoreLoop *loop) {

@@ -55,18 +55,21 @@ static void plan_packing(Program *program, const Kernel *kernel, const Work *wor
   while (fewest <= kernel->warp_size && team_bytes(kernel) > (uint64_t)PACKED_SHARED_BYTES * fewest)
     fewest *= 2;
   if (fewest <= kernel->warp_size &&
-      shared_bytes_of(program, kernel) + (uint64_t)PACKED_SHARED_BYTES * block < program->target->shared_bytes)
+      shared_bytes_of(program, kernel) + (uint64_t)PACKED_SHARED_BYTES * block <
+          program->target->shared_bytes)
     *fit = (Fit){fit->flags | SHAPE_PACKED, block, fewest, MAX(fewest, most)};
 }
 
-static void have_checked(Program *program, Value branch, bool expected, GArray *steps, StepKind kind) {
+static void have_checked(Program *program, Value branch, bool expected, GArray *steps,
+                         StepKind kind) {
   Value condition = LLVMGetCondition(branch);
   Builder builder = before(program->builder, branch);
   if (add_condition(steps, condition, expected, (Step){.kind = kind}))
     LLVMSetCondition(branch, OWN(program, OP_CHECKED, condition, int32(builder, expected)));
 }
 
-/* The count holds only if the loop is reached, and a version that covers it takes that for granted. */
+/* The count holds only if the loop is reached, and a version that covers it takes that for granted.
+ */
 static void check_preconditions(Program *program, Value league_loop, GArray *steps) {
   g_autoptr(List) branches = branches_before(league_loop);
   EACH_IN (Value, branch, branches) {
@@ -94,8 +97,8 @@ static unsigned named_limit(const Program *program, const Kernel *kernel) {
 
 static void plan_fit(Program *program, const Kernel *kernel, const Work *work, Plan *plan) {
   Value loop = league_loop_of(kernel);
-  bool is_counted =
-      loop && add_formula(work->steps, argument_at(loop, LEAGUE_COUNT), EXACT, (Step){.kind = STEP_COUNT});
+  bool is_counted = loop && add_formula(work->steps, argument_at(loop, LEAGUE_COUNT), EXACT,
+                                        (Step){.kind = STEP_COUNT});
   if (is_counted)
     check_preconditions(program, loop, work->steps);
   Dealing dealing = is_counted ? dealing_of(loop) : DEALS_FREELY;
@@ -110,7 +113,8 @@ static void plan_fit(Program *program, const Kernel *kernel, const Work *work, P
   if (named_limit(program, kernel) && work->has_regions)
     plan->fit.block_threads = plan->max_threads;
   else if (loop && plan->kind == PLAN_TEAMS &&
-           (kernel->original_mode == MODE_GENERIC || !work->has_regions) && can_share_block(program, kernel))
+           (kernel->original_mode == MODE_GENERIC || !work->has_regions) &&
+           can_share_block(program, kernel))
     plan_packing(program, kernel, work, plan);
 }
 
@@ -139,7 +143,8 @@ static void plan_shape(Program *program, Kernel *kernel, const Work *work, Plan 
   g_autoptr(List) reductions = calls_in(kernel->function, OP_REDUCE_TEAMS);
   plan->kind = kernel->combined ? PLAN_FLAT : PLAN_TEAMS;
   plan->max_threads = max_threads_for(program, kernel, work);
-  plan->reduction_slots = reductions->len ? (uint32_t)setting_of(kernel, SETTING_REDUCTION_SLOTS) : 0;
+  plan->reduction_slots =
+      reductions->len ? (uint32_t)setting_of(kernel, SETTING_REDUCTION_SLOTS) : 0;
   plan->cost = work->cost;
   plan->wide_cost = work->wide_cost;
   plan->chunk = MAX(kernel->thread_chunk, 1);

@@ -80,6 +80,7 @@ static const char *const features[] = {
     "target teams.*reduction.*reduction",
     "omp for.*reduction",
     "omp_get_level",
+    "j\\+\\+\\) \\w+\\[2 \\* j\\]",
     "memcpy",
     "memmove",
     "memset",

@@ -19,7 +19,9 @@ const char *amount(const Scope *s, int value) {
 unsigned random_trips(const Scope *s, bool of_teams) {
   Generator *g = s->g;
   unsigned trips = PICK(g, unsigned, 1, 2, 3, 7, 16, 31, 33, 50, 64, 129, 150, 300, 1100);
-  if (of_teams)
+  if (of_teams && g->open_shape)
+    trips = PICK(g, unsigned, 5, 32, 33, 47, 64, 70);
+  else if (of_teams)
     trips = g->scale > 1 ? 18 * g->scale : PICK(g, unsigned, 1, 2, 2, 3, 3, 4, 5, 7);
   else if (s->on_host)
     trips = MAX(trips, PICK(g, unsigned, 1, 40, 140, 270)) * g->scale;

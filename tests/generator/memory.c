@@ -1,6 +1,7 @@
 #include "tests/generator/memory.h"
 
 #include "tests/generator/expressions.h"
+#include "tests/generator/loops.h"
 #include "tests/generator/statements.h"
 
 static Place new_local(Generator *g, const Type *type, unsigned length) {
@@ -122,6 +123,27 @@ bool move_block(Scope *s) {
     emit(s, "__builtin_%s(%s + %u, %s + %u, %s);",
          to->objects & from->objects ? "memmove" : "memcpy", to->name, shift, from->name, 1 - shift,
          bytes);
+  return true;
+}
+
+static const char *swept_index(Generator *g, unsigned end) {
+  return PICK(g, const char *, "j", "j", "j", "j", "j", "j - 1", "j + 1", "j / 2", "2 * j", "0",
+              text(g, "%u - j", end));
+}
+
+bool sweep(Scope *s) {
+  Generator *g = s->g;
+  const Place *to = random_place(s, OWN, NULL, 12);
+  if (!to)
+    return false;
+  const Place *from = one_in(g, 4) ? to : random_place(s, READ | OWN, NULL, 12);
+  unsigned end = MIN(MIN(MIN(to->length, from->length) / 2, 2 * affordable_trips(s)), 70);
+  const char *value = declare_value(s, expression(s), ""), *bound = amount(s, (int)end);
+  if (one_in(g, 2))
+    value = from_type(g, from->type, text(g, "%s[%s]", from->name, swept_index(g, end)));
+  const char *type = PICK(g, const char *, "int", "int", "long", "unsigned");
+  emit(s, "for (%s j = 1; j < %s; j++) %s[%s] = %s;", type, bound, to->name, swept_index(g, end),
+       to_type(g, to->type, text(g, "%s + (uint32_t)j * 5", value)));
   return true;
 }
 

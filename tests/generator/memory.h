@@ -19,5 +19,8 @@ bool own_atomically(Scope *s);
 /* memcpy, memmove, memset or the assignment of a struct. */
 bool move_block(Scope *s);
 
+/* A plain loop over arrays, whose iterations may or may not depend on each other. */
+bool sweep(Scope *s);
+
 /* A block of statements between malloc and free. */
 bool allocate(Scope *s);

@@ -103,9 +103,9 @@ static void add_limit(Scope *s, const Construct *c, const char *clause, int limi
 
 static Construct target_teams(Scope *s, const char *rest, Powers powers, bool bounded) {
   Construct c = target(s, text(s->g, " teams%s", rest), FORKS | ACROSS_TEAMS | powers);
-  if (bounded || one_in(s->g, 3))
+  if (bounded || (!s->g->open_shape && one_in(s->g, 3)))
     add_limit(s, &c, "num_teams", PICK(s->g, int, 1, 2, 3, 3, 5));
-  if (one_in(s->g, 3))
+  if (one_in(s->g, s->g->open_shape ? 10 : 3))
     add_limit(s, &c, "thread_limit", odd_thread_count(s->g));
   return c;
 }
@@ -150,6 +150,14 @@ static void teams_distribute(Scope *s) {
   distribute(s, &c, &loop);
 }
 
+/* A team does nothing but share out one loop. */
+static void perfect_nest(Scope *s) {
+  Loop loop = shared_loop(s, true);
+  Construct c = target_teams(s, " distribute", 0, false);
+  add_collapse(s, &c, &loop);
+  share_loop(s, &c, &loop, (Body){.may = MAY_ALL, .is_one_region = true});
+}
+
 static void combined(Scope *s) {
   Loop loop = shared_loop(s, false);
   bool simd = one_in(s->g, 8);
@@ -174,7 +182,7 @@ static void add_league_loop(const Scope *league) {
   s.node = node_add(s.node, OPTIONAL, "", "");
   Scope stable = stable_scope(&s);
   unsigned form = below(s.g, 4), trips = random_trips(&s, form > 0);
-  if (form == 1) {
+  if (form == 1 && !s.g->open_shape) {
     Loop loop = strided_loop(&s, trips, "omp_get_team_num()", "omp_get_num_teams()");
     Construct c = new_construct(&s, NULL, ACROSS_TEAMS);
     share_loop(&s, &c, &loop, (Body){.may = MAY_FORK | MAY_CALL, .length = 4});
@@ -209,6 +217,17 @@ static void bare_teams(Scope *s) {
   add_league_loop(&league);
 }
 
+typedef void Kernel(Scope *);
+
+static Kernel *random_kernel(Generator *g) {
+  if (g->open_shape)
+    return PICK(g, Kernel *, teams_distribute, teams_distribute, teams_distribute, teams_distribute,
+                perfect_nest, perfect_nest, combined, teams_loop, bare_teams);
+  return PICK(g, Kernel *, one_team, one_team, one_team, one_region, teams_distribute,
+              teams_distribute, teams_distribute, teams_distribute, teams_distribute,
+              teams_distribute, combined, combined, combined, teams_loop, bare_teams, bare_teams);
+}
+
 Generator *generate(uint32_t seed) {
   Generator *g = g_new(Generator, 1);
   *g = (Generator){.seed = seed,
@@ -218,7 +237,12 @@ Generator *generate(uint32_t seed) {
                    .root = node_add(NULL, FIXED, "", "")};
   g->fuel = 2 + (int)below(g, 7);
   g->scale = one_in(g, 150) ? 60 : one_in(g, 16) ? 8 : 1;
-  g->locks = one_in(g, 5);
+  g->open_shape = one_in(g, 3);
+  if (g->open_shape) {
+    g->scale = MAX(g->scale, 4);
+    g->threads = one_in(g, 8) ? odd_thread_count(g) : 0;
+  }
+  g->locks = one_in(g, g->open_shape ? 20 : 5);
   g->file = node_add(g->root, FIXED, "", "");
   Node *function =
       node_add(g->root, FIXED, text(g, "static void program_%u(void) {\n", seed), "}\n");
@@ -226,11 +250,7 @@ Generator *generate(uint32_t seed) {
   Scope s = {.g = g, .may = MAY_ALL, .repeats = 1, .on_host = true};
   s.node = node_add(function, FIXED, "", "");
   add_data(&s, node_add(function, FIXED, "", ""));
-  typedef void Kernel(Scope *);
-  PICK(g, Kernel *, one_team, one_team, one_team, one_region, teams_distribute, teams_distribute,
-       teams_distribute, teams_distribute, teams_distribute, teams_distribute, combined, combined,
-       combined, teams_loop, bare_teams, bare_teams)
-  (&s);
+  random_kernel(g)(&s);
   return g;
 }
 

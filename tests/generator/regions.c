@@ -73,6 +73,10 @@ static void loop_phase(const Scope *s, Setting setting) {
 }
 
 static void strided_phase(const Scope *s, Setting setting) {
+  if (s->g->open_shape) {
+    loop_phase(s, setting);
+    return;
+  }
   Loop loop =
       strided_loop(s, random_trips(s, false), "omp_get_thread_num()", "omp_get_num_threads()");
   Construct c = new_construct(s, NULL, 0);
@@ -91,9 +95,12 @@ static void single_phase(const Scope *s, Setting setting) {
 }
 
 static void master_phase(const Scope *s, Setting setting) {
-  add_lone_block(s, s->node,
-                 PICK(s->g, const char *, "#pragma omp master\n{\n", "#pragma omp masked\n{\n",
-                      "if (QUERY(omp_get_thread_num() == omp_get_num_threads() - 1, 1)) {\n"));
+  add_lone_block(
+      s, s->node,
+      s->g->open_shape
+          ? "#pragma omp master\n{\n"
+          : PICK(s->g, const char *, "#pragma omp master\n{\n", "#pragma omp masked\n{\n",
+                 "if (QUERY(omp_get_thread_num() == omp_get_num_threads() - 1, 1)) {\n"));
   add_barrier(s, setting);
 }
 
@@ -178,10 +185,12 @@ static int add_fork_clauses(const Scope *outer, const Construct *c) {
   Generator *g = outer->g;
   /* Each team evaluates these, while other teams may be in the body already. */
   Scope readable = c->powers & ACROSS_TEAMS ? stable_scope(outer) : *outer, *s = &readable;
-  if (one_in(g, 7))
+  if (one_in(g, g->open_shape ? 20 : 7))
     add_clause(c, s->on_host ? text(g, "if(parallel : %s)", amount(s, (int)below(g, 2)))
                              : expand(s, "if(parallel : @ % 3)"));
-  if (!one_in(g, 4))
+  if (g->threads)
+    add_clause(c, text(g, "num_threads(%d)", g->threads));
+  if (g->open_shape || !one_in(g, 4))
     return 0;
   int bound = odd_thread_count(g);
   add_clause(c, s->on_host || one_in(g, 2) ? text(g, "num_threads(%s)", amount(s, bound))

@@ -24,9 +24,11 @@ typedef struct {
     const char *question;
   } limits[2]; /* num_teams and thread_limit, and how to ask whether each holds */
   unsigned limit_count, names, objects;
-  int fuel;       /* how many more statements to aim for */
-  bool locks;     /* whether it may have critical sections */
-  unsigned scale; /* multiplies the limits on how often a statement runs */
+  int fuel;        /* how many more statements to aim for */
+  bool locks;      /* whether it may have critical sections */
+  bool open_shape; /* it sets and asks nothing of its launch, and has enough teams to be packed */
+  int threads;     /* what every region of such a program asks for, or 0 */
+  unsigned scale;  /* multiplies the limits on how often a statement runs */
 } Generator;
 
 typedef enum {

@@ -1,6 +1,7 @@
 #include "tests/generator/sharing.h"
 
 #include "tests/generator/expressions.h"
+#include "tests/generator/regions.h"
 #include "tests/generator/statements.h"
 
 #include <string.h>
@@ -248,7 +249,8 @@ void share_loop(const Scope *s, const Construct *c, const Loop *loop, Body body)
   divide(&d, s);
   add_value(&d.body, d.iteration);
   d.body.level += body.levels;
-  add_block(&d.body, body.length);
+  if (!body.is_one_region || !add_region(&d.body))
+    add_block(&d.body, body.length);
   use_accumulators(&d.body);
   if (c->powers & ORDERS)
     add_ordered_block(&d.body);

@@ -32,8 +32,9 @@ Scope share_block(const Scope *s, const Construct *c);
 
 typedef struct {
   Liberties may;
-  unsigned levels; /* of parallel regions that the construct opens */
-  unsigned length; /* in statements */
+  unsigned levels;    /* of parallel regions that the construct opens */
+  unsigned length;    /* in statements */
+  bool is_one_region; /* in place of statements */
 } Body;
 
 /* Adds the loop and its body to the construct. */

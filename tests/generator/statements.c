@@ -67,7 +67,9 @@ static bool overwrite(Scope *s) {
   return place;
 }
 
-static bool ask(Scope *s) { return s->may & MAY_QUERY && observe(s, s->count, query(s)); }
+static bool ask(Scope *s) {
+  return s->may & MAY_QUERY && !s->g->open_shape && observe(s, s->count, query(s));
+}
 
 static bool branch(Scope *s) {
   Node *statement = node_add(s->node, WRAPPER, expand(s, "if (@ % 4 != 1) {\n"), "}\n");
@@ -110,7 +112,7 @@ static const Kind kinds[] = {
     {leave, 2, false},          {declare_local, 11, false}, {declare_alias, 5, false},
     {own_atomically, 5, false}, {move_block, 5, false},     {allocate, 1, true},
     {branch, 6, true},          {repeat, 8, true},          {call, 7, true},
-    {add_region, 22, true},     {add_orphan, 4, true},
+    {sweep, 6, false},          {add_region, 22, true},     {add_orphan, 4, true},
 };
 
 static const Kind *random_kind(Generator *g) {

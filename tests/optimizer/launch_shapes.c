@@ -1,16 +1,16 @@
 // The launch fits the work, and keeps to clauses and the environment. Arguments: rows, columns.
 // RUN: passes
 // RUN: shape() { counts ".launches[$1] | [.blocks, .threads]" "${@:2}"; }
-// RUN: shape 0 3000 8 | grep -x '\[1[0-9][0-9],192\]'
+// RUN: shape 0 3000 8 | grep -x '\[188,128\]'
 // RUN: shape 0 3 100000 | grep -x -E '\[3,(512|1024)\]'
 // RUN: shape 1 3000 8 | grep '^\[5,'
 // RUN: shape 2 3000 8 | grep ',64\]$'
-// RUN: shape 3 3000 8 | grep ',192\]$'
+// RUN: shape 3 3000 8 | grep '^\[[0-9]\{3\},128\]$'
 // RUN: shape 3 3 100000 | grep -x -E '\[3,(512|1024)\]'
 // RUN: OMP_TEAMS_THREAD_LIMIT=192 counts '[.launches[].threads] | max <= 192' 3 100000
 // RUN: OMP_NUM_TEAMS=9 counts '[.launches[].blocks] | max <= 9' 3000 8
 // RUN: passes --lockstep-disable=size-launch; shape 0 3000 8 | grep -x '\[3000,128\]'
-// RUN: passes --offload-arch=gfx90a
+// RUN: ARCH=gfx90a passes
 #include "check.h"
 
 #define ROW_SUMS(first, end)                                                                       \

@@ -1,4 +1,4 @@
-$(OBJ)/tests/optimizer/shape_test: $(OBJ)/optimizer/launch/shape.o
+$(OBJ)/tests/optimizer/shape_test: $(addprefix $(OBJ)/optimizer/launch/,shape.o workload.o formula.o)
 
 # A command finds its files from a folder beside lib/.
 SABOTAGED := $(BUILD)/testing/lockstep-cc

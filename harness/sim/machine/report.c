@@ -1,5 +1,5 @@
-#include "common/fitted.h"
 #include "harness/sim/machine/report.h"
+#include "common/fitted.h"
 
 #include "harness/sim/ir/module.h"
 
