@@ -150,6 +150,7 @@ static const RuntimeFunction table[] = {
     {OWN_PREFIX "region_end", OP_REGION_END, OWN | EFFECT_TEAM, NULL},
     {OWN_PREFIX "trip_count", OP_TRIP_COUNT, 0, NULL},
     {OWN_PREFIX "league_loop", OP_LEAGUE_LOOP, 0, NULL},
+    {OWN_PREFIX "restrict", OP_RESTRICT, EFFECT_TEAM, NULL},
 };
 
 const RuntimeFunction *runtime_function(Value function) {

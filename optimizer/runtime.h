@@ -106,6 +106,7 @@ typedef enum {
   OP_REGION_END,
   OP_TRIP_COUNT,
   OP_LEAGUE_LOOP,
+  OP_RESTRICT,
 } Op;
 
 /* The arguments of the runtime functions that transforms take apart. */
@@ -130,9 +131,10 @@ enum {
 enum { DISPATCH_SCHEDULE = 2, DISPATCH_LOWER, DISPATCH_UPPER, DISPATCH_CHUNK = 6 };
 enum { NEXT_LAST = 2, NEXT_LOWER, NEXT_UPPER };
 enum { REDUCE_LIST = 2, REDUCE_TEAMS_LIST = 4 }; /* the shuffle function follows the list */
-/* And of __lockstep_reduce, __lockstep_reduce_teams and __lockstep_league_loop. */
+/* And of ours. */
 enum { OWN_REDUCE_WORDS = 3, OWN_REDUCE_THREADS = 6, OWN_REDUCE_OPTIONS };
 enum { OWN_TEAMS_FOR_MAIN = 8 };
+enum { RESTRICT_CALL = 1, RESTRICT_HOLDS };
 enum { LEAGUE_COUNT = 1, LEAGUE_DEALING };
 /* A region's body takes the thread's number and an unused pointer before what it captures. */
 enum { BODY_THREAD, BODY_SPARE, BODY_CAPTURES };
@@ -156,4 +158,5 @@ Op op_of(Value value);
 List *calls_in(Value function, Op op);
 const char *name_of_op(Op op);
 static inline bool is_own(Op op) { return op >= OP_TEAM; }
+static inline bool is_mark(Op op) { return op >= OP_REGION_BEGIN; }
 static inline bool is_query(Op op) { return op >= OP_GET_THREAD_NUM && op <= OP_MASKED; }

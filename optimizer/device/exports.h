@@ -49,6 +49,9 @@ bool __lockstep_repeats(Shape shape, bool more);
    `expected`. */
 bool __lockstep_checked(Shape shape, bool condition, bool expected);
 
+/* A mark too, and always 0. See analyses/restrict.h. */
+int64_t __lockstep_restrict(Shape shape, int64_t call, bool holds);
+
 typedef void Combine(void *into, void *from);
 int32_t __lockstep_reduce(Shape shape, uint32_t *value, uint32_t *other, uint32_t words,
                           Combine *combine, SHARED uint32_t *exchange, uint32_t threads,

@@ -117,5 +117,9 @@ void __lockstep_region_begin(Shape shape, uint32_t narrowed) { (void)shape, (voi
 void __lockstep_league_loop(Shape shape, uint64_t count, Dealing dealing) {
   (void)shape, (void)count, (void)dealing;
 }
+int64_t __lockstep_restrict(Shape shape, int64_t call, bool holds) {
+  (void)shape, (void)call, (void)holds;
+  return 0;
+}
 void __lockstep_region_end(Shape shape) { (void)shape; }
 void __lockstep_trip_count(Shape shape, uint64_t count) { (void)shape, (void)count; }

@@ -57,8 +57,7 @@ static Value declare(const Program *program, const char *name) {
                              LLVMGlobalGetValueType(LLVMGetNamedFunction(program->library, name)));
   add_attribute(function, "nounwind");
   const RuntimeFunction *entry = runtime_function(function);
-  if (entry->effects & ~(Effects)(EFFECT_CONTEXT | EFFECT_HARDWARE) || entry->op == OP_TRIP_COUNT ||
-      entry->op == OP_LEAGUE_LOOP) {
+  if (entry->effects & ~(Effects)(EFFECT_CONTEXT | EFFECT_HARDWARE) || is_mark(entry->op)) {
     add_attribute(function, "convergent");
     add_attribute(function, "noduplicate");
     add_attribute(function, "nomerge");

@@ -33,6 +33,40 @@ void admit_synchronization(Value function) {
   }
 }
 
+static bool has_restricted_pair(Value function) {
+  unsigned pointers = 0, restricted = 0;
+  for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+    pointers += is_pointer(LLVMGetParam(function, i));
+    restricted +=
+        attribute_of(function, i + 1, "noalias") && !attribute_of(function, i + 1, "sret");
+  }
+  /* Clang's own functions have the attribute for reasons of their own. */
+  return pointers > 1 && restricted && !strstr(name_of(function), "omp_outlined") &&
+         !g_str_has_prefix(name_of(function), "__omp_offloading");
+}
+
+/* See analyses/restrict.h. */
+static void mark_restricted(Program *program, Value function) {
+  Builder builder = at_entry(program->builder, function);
+  Value no = int32(builder, 0), call = OWN(program, OP_RESTRICT, no, no);
+  for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+    Value parameter = LLVMGetParam(function, i);
+    if (!is_pointer(parameter))
+      continue;
+    Value mark = OWN(program, OP_RESTRICT, call,
+                     int32(builder, attribute_of(function, i + 1, "noalias") != NULL));
+    Value marked = LLVMBuildInBoundsGEP2(builder, int_type(builder, 8), parameter, &mark, 1, "");
+    LLVMReplaceAllUsesWith(parameter, marked);
+    LLVMSetOperand(marked, 0, parameter);
+  }
+  EACH_BLOCK (block, function) {
+    if (!LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block)))
+      continue;
+    at_end(builder, block);
+    OWN(program, OP_RESTRICT, no, no);
+  }
+}
+
 /* For AMD, Clang leaves these as calls, and no library has them. */
 static void expand_block_move(Builder builder, Value call) {
   Value to = argument_at(call, 0), from = argument_at(call, 1), size = argument_at(call, 2);
@@ -70,6 +104,9 @@ static void prepare_function(Program *program, const Function *function) {
     remove_attribute(function->value, LLVMAttributeFunctionIndex, "optnone");
     remove_attribute(function->value, LLVMAttributeFunctionIndex, "noinline");
   }
+  if (function->effects & EFFECT_REGION && !(function->effects & EFFECT_UNSEEN) &&
+      has_restricted_pair(function->value))
+    mark_restricted(program, function->value);
   /* Inlining would turn its `noalias` into metadata on the barriers. */
   if (function->effects & (EFFECT_MEETS | EFFECT_TEAM) && LLVMGetFirstUse(function->value))
     admit_synchronization(function->value);

@@ -13,12 +13,14 @@
 #include "optimizer/analyses/flow.h"
 #include "optimizer/analyses/modes.h"
 #include "optimizer/analyses/pointers.h"
+#include "optimizer/analyses/restrict.h"
 #include "optimizer/lowering/lowering.h"
 #include "optimizer/passes.h"
 
 typedef struct {
   Access access;
   bool by_main, is_final;
+  Value parameter; /* marked, of the call that the barrier is in too */
 } Touch;
 
 typedef struct {
@@ -30,7 +32,11 @@ typedef struct {
   Set *final_update; /* what follows a teams reduction */
   Map *touches;      /* instruction -> List of Touch */
   GHashTable *pool;  /* one Touch for each value */
-  Set *found;        /* by the current walk */
+  bool has_marks;    /* of restricted parameters */
+  /* The current walk. While it stays in the marked call around its barrier, it notes the exits. */
+  Set *found;
+  Value marked_call;
+  List *exits;
 } Eliminator;
 
 static unsigned hash_touch(const void *data) {
@@ -41,7 +47,7 @@ static unsigned hash_touch(const void *data) {
 
 static gboolean same_touch(const void *left, const void *right) {
   const Touch *a = left, *b = right;
-  return a->by_main == b->by_main && a->is_final == b->is_final &&
+  return a->by_main == b->by_main && a->is_final == b->is_final && a->parameter == b->parameter &&
          a->access.object == b->access.object && a->access.type == b->access.type &&
          a->access.offset == b->access.offset && a->access.size == b->access.size &&
          a->access.writes == b->access.writes;
@@ -111,7 +117,7 @@ static List *touches_of(Eliminator *eliminator, Value instruction) {
   for (unsigned i = 0; i < accesses->len; i++) {
     Touch touch = {g_array_index(accesses, Access, i),
                    set_has(eliminator->main_blocks, LLVMGetInstructionParent(instruction)),
-                   set_has(eliminator->final_update, instruction)};
+                   set_has(eliminator->final_update, instruction), NULL};
     if (!LLVMIsAAllocaInst(touch.access.object) || !touch.access.hidden)
       list_add(touches, intern(eliminator, touch));
   }
@@ -147,12 +153,21 @@ static bool collect(Value instruction, void *data) {
   }
   if (is_team_barrier(instruction) || (op == OP_PARALLEL && eliminator->regions_are_barriers))
     return false;
+  if (op == OP_RESTRICT && eliminator->marked_call) {
+    list_add(eliminator->exits, instruction);
+    return false;
+  }
   if (is_boundary(eliminator, instruction))
     set_add(eliminator->found, intern(eliminator, anything));
   if (!address_of(instruction) && !is_call(instruction) && !LLVMIsAFenceInst(instruction))
     return true;
+  Value parameter = eliminator->marked_call && address_of(instruction)
+                        ? marked_parameter_of(address_of(instruction), eliminator->marked_call)
+                        : NULL;
   EACH_IN (Touch *, touch, touches_of(eliminator, instruction)) {
-    set_add(eliminator->found, touch);
+    Touch seen = *touch;
+    seen.parameter = touch->access.object ? parameter : NULL;
+    set_add(eliminator->found, parameter ? intern(eliminator, seen) : touch);
   }
   return true;
 }
@@ -161,7 +176,14 @@ static List *touches_around(Eliminator *eliminator, Value barrier, Direction dir
   g_autoptr(Set) found = eliminator->found = set_new();
   if (direction == BACKWARDS && is_boundary(eliminator, barrier))
     set_add(found, intern(eliminator, anything));
+  g_autoptr(List) exits = eliminator->exits = list_new();
+  eliminator->marked_call = eliminator->has_marks ? marked_call_around(barrier) : NULL;
   walk_from(barrier, direction, collect, eliminator);
+  eliminator->marked_call = NULL;
+  EACH_IN (Value, exit, exits) {
+    if (collect(exit, eliminator))
+      walk_from(exit, direction, collect, eliminator);
+  }
   List *touches = list_new();
   GHashTableIter iterator;
   g_hash_table_iter_init(&iterator, found);
@@ -175,6 +197,7 @@ static List *touches_around(Eliminator *eliminator, Value barrier, Direction dir
 static bool must_order(const Touch *earlier, const Touch *later) {
   bool is_apart = !earlier->is_final && later->is_final && LLVMIsAArgument(later->access.object);
   return !is_apart && !(earlier->by_main && later->by_main) &&
+         !are_kept_apart(earlier->parameter, later->parameter) &&
          conflict(&earlier->access, &later->access);
 }
 
@@ -275,6 +298,7 @@ static bool eliminate_in(Program *program, const Kernel *kernel, const Function 
   }
   if (!barriers->len)
     return false;
+  g_autoptr(List) marks = calls_in(function->value, OP_RESTRICT);
   g_autoptr(Set) main_blocks = set_new();
   g_autoptr(Map) touches =
       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
@@ -290,7 +314,7 @@ static bool eliminate_in(Program *program, const Kernel *kernel, const Function 
                            final_update,
                            touches,
                            pool,
-                           NULL};
+                           .has_marks = marks->len};
   find_main_blocks(&eliminator);
   add_back_edge_barriers(&eliminator, kernel, barriers);
   EACH_IN (Value, barrier, barriers) {
