@@ -5,11 +5,6 @@
 enum { OMP_SCHED_STATIC = 1 };
 void omp_get_schedule(int32_t *kind, int32_t *chunk);
 
-INLINE uint64_t product_up_to(uint64_t a, uint64_t b, uint64_t most) {
-  uint64_t product;
-  return __builtin_mul_overflow(a, b, &product) || product > most ? most : product;
-}
-
 uint64_t __lockstep_league_thread(Shape shape, uint32_t threads, uint32_t thread) {
   return shape & SHAPE_COVERS ? grid_thread(shape)
                               : (uint64_t)team_number(shape) * threads + thread;

@@ -12,16 +12,23 @@ NAME(Bounds) NAME(block_bounds)(Shape shape, INDEX count, uint32_t member, uint3
   return (NAME(Bounds)){first, first + size - (member >= extra)};
 }
 
+/* In 64 bits, so that a 32-bit loop needs no test for overflow. */
+INLINE INDEX NAME(product_up_to)(uint64_t a, uint64_t b, INDEX most) {
+  uint64_t product;
+  // NOLINTNEXTLINE(readability-redundant-casting): only for one width
+  return __builtin_mul_overflow(a, b, &product) || product > most ? most : (INDEX)product;
+}
+
 /* The first chunk of a member. A member that has none gets upper + 1. */
 INDEX NAME(chunk_lower)(Shape shape, INDEX lower, INDEX upper, uint32_t member, INDEX chunk) {
   (void)shape;
-  return lower + (INDEX)product_up_to(chunk, member, upper + 1 - lower);
+  return lower + NAME(product_up_to)(chunk, member, upper + 1 - lower);
 }
 
 /* The distance between a member's chunks, or, if it has only one, from `first` to the end. */
 INDEX NAME(chunk_stride)(Shape shape, INDEX first, INDEX upper, uint32_t members, INDEX chunk) {
   (void)shape;
-  return (INDEX)product_up_to(chunk, members, upper + 1 - first);
+  return NAME(product_up_to)(chunk, members, upper + 1 - first);
 }
 
 typedef struct {
@@ -45,9 +52,11 @@ void NAME(dispatch_start)(Shape shape, void *state, INDEX *counter, uint32_t thr
   if (kind == DISPATCH_ORDERED)
     chunk = upper - lower + 1;
   INDEX last = (upper - lower) / chunk;
+  INDEX before_first = thread;
+  before_first -= threads;
   bool from_counter = kind == DISPATCH_DYNAMIC && threads > 1 && last >= threads;
   *(NAME(Dispatch) *)state =
-      (NAME(Dispatch)){lower, upper, chunk, (INDEX)thread - threads, last, from_counter};
+      (NAME(Dispatch)){lower, upper, chunk, before_first, last, from_counter};
   if (from_counter || (kind == DISPATCH_ORDERED && threads > 1))
     sync_region(shape, threads);
   if (from_counter) {

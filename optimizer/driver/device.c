@@ -2,6 +2,7 @@
    needed of LLVM's device runtime, and run -O3. */
 #include "common/error.h"
 #include "optimizer/driver/cache.h"
+#include "optimizer/driver/sincos.h"
 #include "optimizer/driver/tools.h"
 
 #include <llvm-c/Comdat.h>
@@ -31,12 +32,6 @@ static LLVMModuleRef link_inputs(LLVMContextRef context, DeviceInput **inputs, u
   module_link(module, link_inputs(context, inputs + half, count - half),
               count - half == 1 ? device_input_name(inputs[half]) : NULL);
   return module;
-}
-
-static bool is_internalizable(LLVMValueRef symbol) {
-  LLVMLinkage linkage = LLVMGetLinkage(symbol);
-  return !LLVMIsDeclaration(symbol) && !symbol_is_local(symbol) && !is_kernel(symbol) &&
-         linkage != LLVMAppendingLinkage && linkage != LLVMAvailableExternallyLinkage;
 }
 
 /* The host looks up kernels and visible variables by name, and nothing else. While `runtime` is
@@ -79,14 +74,10 @@ static void supply_critical_locks(LLVMModuleRef runtime) {
   }
 }
 
-/* The linker reads and copies a linkonce function only if something refers to it. The variables
-   that libomptarget writes come in any case, through llvm.used. */
+/* The variables that libomptarget writes come in any case, through llvm.used. */
 static void link_runtime(LLVMModuleRef module, LLVMModuleRef runtime) {
-  for (LLVMValueRef f = LLVMGetFirstFunction(runtime); f; f = LLVMGetNextFunction(f))
-    if (is_internalizable(f))
-      LLVMSetLinkage(f, LLVMLinkOnceAnyLinkage);
   supply_critical_locks(runtime);
-  module_link(module, runtime, "LLVM's device runtime");
+  module_link_needed(module, runtime, "LLVM's device runtime");
 }
 
 /* The driver of an NVIDIA GPU supplies a few functions; dynamic shared memory has no definition. */
@@ -136,8 +127,10 @@ Image *build_image(const DeviceProgram *program, LinkSettings settings, Lockstep
   if (settings.options->optimizer == OPTIMIZER_LOCKSTEP) {
     g_autoptr(GError) error = NULL;
     LockstepOptions options = {.disabled = settings.options->disabled, .whole_program = true};
+    hold_sines(module);
     if (!(*report = lockstep_optimize(module, options, &error)))
       die(1, "%s", error->message);
+    join_sines(module, cuda_folder(settings));
   }
 
   g_auto(CacheEntry) entry = cache_open(module, target, settings);

@@ -90,6 +90,14 @@ void module_link(LLVMModuleRef module, LLVMModuleRef source, const char *source_
   current_file = NULL;
 }
 
+/* The linker reads and copies a linkonce function only on demand. */
+void module_link_needed(LLVMModuleRef module, LLVMModuleRef library, const char *library_name) {
+  for (LLVMValueRef f = LLVMGetFirstFunction(library); f; f = LLVMGetNextFunction(f))
+    if (is_internalizable(f))
+      LLVMSetLinkage(f, LLVMLinkOnceAnyLinkage);
+  module_link(module, library, library_name);
+}
+
 GBytes *module_write(LLVMModuleRef module) {
   return take_buffer(LLVMWriteBitcodeToMemoryBuffer(module));
 }
@@ -118,6 +126,12 @@ bool is_kernel(LLVMValueRef function) {
   unsigned convention = LLVMGetFunctionCallConv(function);
   return convention == LLVMAMDGPUKERNELCallConv || convention == LLVMPTXKernelCallConv ||
          LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, "kernel", 6);
+}
+
+bool is_internalizable(LLVMValueRef symbol) {
+  LLVMLinkage linkage = LLVMGetLinkage(symbol);
+  return !LLVMIsDeclaration(symbol) && !symbol_is_local(symbol) && !is_kernel(symbol) &&
+         linkage != LLVMAppendingLinkage && linkage != LLVMAvailableExternallyLinkage;
 }
 
 LLVMTargetMachineRef machine_new(Target target) {

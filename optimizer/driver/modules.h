@@ -24,6 +24,9 @@ LLVMModuleRef module_open(LLVMContextRef context, GBytes *bitcode, const char *n
 /* Moves `source` into `module`. */
 void module_link(LLVMModuleRef module, LLVMModuleRef source, const char *source_name);
 
+/* The same for a library, of whose functions only those come along that something refers to. */
+void module_link_needed(LLVMModuleRef module, LLVMModuleRef library, const char *library_name);
+
 GBytes *module_write(LLVMModuleRef module);
 
 /* The functions, variables and aliases of a module. Free the array. */
@@ -31,6 +34,7 @@ GPtrArray *module_symbols(LLVMModuleRef module);
 const char *symbol_name(LLVMValueRef symbol);
 bool symbol_is_local(LLVMValueRef symbol);
 bool is_kernel(LLVMValueRef function);
+bool is_internalizable(LLVMValueRef symbol);
 
 LLVMTargetMachineRef machine_new(Target target);
 

@@ -95,7 +95,7 @@ static void run(int rows, int columns) {
 /* Bounds that the host must work out exactly as the device does, or not at all. */
 static void odd_bounds(void) {
   unsigned high = 0xfffffff0U + at_run_time(0), step = at_run_time(7);
-  signed char low = (signed char)at_run_time(-100);
+  short low = (short)at_run_time(-100);
   int minus = at_run_time(-3), n = at_run_time(100), hits[3000] = {0};
 #pragma omp target teams distribute parallel for map(hits)
   for (unsigned i = high; i > high - 7000; i -= step)

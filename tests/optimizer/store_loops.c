@@ -20,13 +20,13 @@ enum { SIZE = 256 };
     _Pragma("omp target teams num_teams(1) map(got, seen)") {                                      \
       int local[SIZE] = {0};                                                                       \
       for (int i = 1; i < n; i++)                                                                  \
-        statement;                                                                                 \
+        (statement);                                                                               \
       _Pragma("omp parallel for") for (int i = 0; i < SIZE; i++) seen[i] =                         \
           a[SIZE - 1 - i] + local[i];                                                              \
     }                                                                                              \
     a = want, b = want + 1;                                                                        \
     for (int i = 1; i < n; i++)                                                                    \
-      statement;                                                                                   \
+      (statement);                                                                                 \
     EXPECT(!memcmp(got, want, sizeof got));                                                        \
     for (int i = 0; i < SIZE; i++)                                                                 \
       EXPECT(seen[i] == want[SIZE - 1 - i] + local[i]);                                            \
