@@ -28,10 +28,10 @@ static bool only_tells_workers(Value init) {
 }
 
 static Kernel *as_kernel(const Program *program, Value function) {
-  g_autoptr(List) inits = calls_in(function, OP_INIT);
-  if (inits->len != 1 || !only_tells_workers(inits->pdata[0]))
+  Value init = only_call_in(function, OP_INIT);
+  if (!init || !only_tells_workers(init))
     return NULL;
-  Value environment = strip_pointer_casts(argument_at(inits->pdata[0], 0));
+  Value environment = strip_pointer_casts(argument_at(init, 0));
   if (!is_environment(environment))
     return NULL;
   Kernel kernel = {function, environment, .warp_size = program->target->warp_size(function)};
@@ -53,13 +53,7 @@ List *find_kernels(const Program *program) {
   return kernels;
 }
 
-Value init_call_of(const Kernel *kernel) {
-  EACH_INSTRUCTION (instruction, kernel->function) {
-    if (op_of(instruction) == OP_INIT)
-      return instruction;
-  }
-  return NULL;
-}
+Value init_call_of(const Kernel *kernel) { return only_call_in(kernel->function, OP_INIT); }
 
 static void copy_linkage(Value from, Value to) {
   LLVMSetLinkage(to, LLVMGetLinkage(from));

@@ -211,6 +211,11 @@ List *calls_in(Value function, Op op) {
   return calls;
 }
 
+Value only_call_in(Value function, Op op) {
+  g_autoptr(List) calls = calls_in(function, op);
+  return calls->len == 1 ? calls->pdata[0] : NULL;
+}
+
 const char *name_of_op(Op op) {
   const RuntimeFunction *entry = table;
   while (entry->op != op)

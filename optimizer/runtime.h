@@ -156,6 +156,8 @@ const RuntimeFunction *runtime_call(Value value);
 Op op_of(Value value);
 /* The function's calls with this op, in order. */
 List *calls_in(Value function, Op op);
+/* NULL if there is none, or several. */
+Value only_call_in(Value function, Op op);
 const char *name_of_op(Op op);
 static inline bool is_own(Op op) { return op >= OP_TEAM; }
 static inline bool is_mark(Op op) { return op >= OP_REGION_BEGIN; }

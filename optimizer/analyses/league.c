@@ -3,11 +3,6 @@
 #include "optimizer/analyses/flow.h"
 #include "optimizer/analyses/modes.h"
 
-static Value only_call_in(Value function, Op op) {
-  g_autoptr(List) calls = calls_in(function, op);
-  return calls->len == 1 ? calls->pdata[0] : NULL;
-}
-
 Value league_loop_of(const Kernel *kernel) {
   return only_call_in(kernel->function, OP_LEAGUE_LOOP);
 }

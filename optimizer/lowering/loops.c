@@ -39,12 +39,11 @@ static Value recompute(Builder builder, Value value) {
    the whole range, and the region's loop strides over the grid. */
 static bool fuse(Program *program, Value distribute, Value region, const Kernel *kernel) {
   Value body = argument_at(region, PARALLEL_BODY);
-  g_autoptr(List) inits = calls_in(body, OP_FOR_INIT);
+  Value init = only_call_in(body, OP_FOR_INIT);
   StaticLoop outer, inner;
   if (schedule_of(distribute) != SCHEDULE_TEAMS_CHUNKED || !has_default_chunk(distribute) ||
-      !match_static_loop(distribute, &outer) || !only_user(body) || inits->len != 1 ||
-      !is_cyclic(inits->pdata[0], &inner) ||
-      !is_launch_constant(argument_at(region, PARALLEL_IF), kernel) ||
+      !match_static_loop(distribute, &outer) || !only_user(body) || !init ||
+      !is_cyclic(init, &inner) || !is_launch_constant(argument_at(region, PARALLEL_IF), kernel) ||
       !is_launch_constant(argument_at(region, PARALLEL_THREADS), kernel))
     return false;
   Loop teams = open_loop(program, distribute);
@@ -60,7 +59,7 @@ static bool fuse(Program *program, Value distribute, Value region, const Kernel 
   run_once(&teams, outer.test);
   LLVMInstructionEraseFromParent(distribute);
 
-  Loop loop = open_loop(program, inits->pdata[0]);
+  Loop loop = open_loop(program, init);
   Builder b = loop.builder;
   Type wide = int_type(b, 64);
   Value threads = widen(&loop, OWN(program, OP_THREADS), wide);

@@ -40,9 +40,10 @@ static bool has_restricted_pair(Value function) {
     restricted +=
         attribute_of(function, i + 1, "noalias") && !attribute_of(function, i + 1, "sret");
   }
-  /* Clang's own functions have the attribute for reasons of their own. */
+  /* Clang's own functions have the attribute for reasons of their own. A kernel keeps its own until
+     the last step. */
   return pointers > 1 && restricted && !strstr(name_of(function), "omp_outlined") &&
-         !g_str_has_prefix(name_of(function), "__omp_offloading");
+         !only_call_in(function, OP_INIT);
 }
 
 /* See analyses/restrict.h. */

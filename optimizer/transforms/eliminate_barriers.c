@@ -218,9 +218,8 @@ static bool is_needed(Eliminator *eliminator, Value barrier) {
 static bool is_uniform_loop(const Kernel *kernel, Value branch) {
   if (kernel->original_mode == MODE_GENERIC)
     return true;
-  g_autoptr(List) regions = calls_in(function_of(branch), OP_REGION_BEGIN);
-  return kernel->combined && regions->len == 1 && reaches(branch, regions->pdata[0], NULL) &&
-         reaches(regions->pdata[0], branch, NULL);
+  Value region = kernel->combined ? only_call_in(function_of(branch), OP_REGION_BEGIN) : NULL;
+  return region && reaches(branch, region, NULL) && reaches(region, branch, NULL);
 }
 
 static void add_back_edge_barriers(const Eliminator *eliminator, const Kernel *kernel,

@@ -192,9 +192,10 @@ static void log_launch(const Kernel *kernel, Shape shape, Counts counts) {
                  {"shared_bytes", counts.traffic[SPACE_SHARED]},
                  {"local_bytes", counts.traffic[SPACE_LOCAL]}};
   g_autofree char *symbol = g_utf8_make_valid(kernel->name, -1), *name = kernel_name_of(symbol);
-  json_t *record = json_pack("{s:s, s:s}", "kernel", name, "symbol", symbol);
+  json_t *record = json_pack("{s:s}", "kernel", name);
   for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
     json_object_set_new(record, figures[i].key, json_integer((json_int_t)figures[i].value));
+  json_object_set_new(record, "symbol", json_string(symbol));
   log_record(json_pack("{s:o}", "launch", record));
 }
 
