@@ -14,6 +14,7 @@ enum { STATUS_FAILURES = 1, STATUS_USAGE = 2 };
 
 static Plan plan = {.batch = 25, .subsets = 1, .shrunk = 3};
 static char *seeds, *optimizers, *arch, *compiler, *cflags, *folder, *summary, **cases;
+static int stock_programs;
 static gboolean unchecked, stop, print, version;
 
 #define STRING(name, variable, help, value)                                                        \
@@ -26,6 +27,7 @@ static const GOptionEntry options[] = {
     NUMBER("seconds", &plan.seconds,
            "Start no batch after N seconds (default: 60 without --seeds)"),
     STRING("optimizer", &optimizers, "lockstep (default), llvm or none; or a list", "A,B"),
+    NUMBER("stock-programs", &stock_programs, "Give llvm and none only the first N seeds"),
     STRING("arch", &arch, "sm_90 (default) or gfx90a", "ARCH"),
     STRING("compiler", &compiler, "Another lockstep-cc", "PATH"),
     STRING("cflags", &cflags, "More flags for the compiler", "FLAGS"),
@@ -72,7 +74,8 @@ static void parse(int argc, char **argv) {
   if (!g_option_context_parse(context, &argc, &argv, &error) ||
       (cflags && *cflags && !g_shell_parse_argv(cflags, NULL, &plan.setup.flags, &error)))
     die(STATUS_USAGE, "%s", error->message);
-  if (plan.batch < 1 || plan.jobs < 1 || plan.subsets < 0 || plan.seconds < 0 || plan.shrunk < 0)
+  if (plan.batch < 1 || plan.jobs < 1 || plan.subsets < 0 || plan.seconds < 0 || plan.shrunk < 0 ||
+      stock_programs < 0)
     die(STATUS_USAGE, "--batch and --jobs start at 1, and the other numbers at 0");
   if (optimizers && !g_regex_match_simple("^((lockstep|llvm|none)(,|$))+(?<!,)$", optimizers, 0, 0))
     die(STATUS_USAGE, "--optimizer takes lockstep, llvm or none, not '%s'", optimizers);
@@ -123,7 +126,11 @@ static bool run_campaigns(void) {
     printf("seeds from %u on, for %d s\n", plan.first_seed, plan.seconds);
   for (char **name = names; *name; name++) {
     plan.setup.optimizer = *name;
-    passed &= add_row(rows, run_generated(&plan));
+    Plan own = plan;
+    if (stock_programs && !g_str_equal(*name, "lockstep"))
+      own.last_seed =
+          plan.first_seed + MIN(plan.last_seed - plan.first_seed, (uint32_t)stock_programs - 1);
+    passed &= add_row(rows, run_generated(&own));
     if (cases)
       passed &= add_row(rows, run_files(&plan, cases));
   }

@@ -22,7 +22,7 @@ fuzz: all $(FUZZ)
 correctness: all $(FUZZ)
 	$(FUZZ) --optimizer=lockstep,llvm --seeds='$(or $(SEEDS),1-$(or $(PROGRAMS),2000))' \
 	  $(if $(ARCH),--arch='$(ARCH)') --summary='$(or $(OUT),$(BUILD)/correctness.json)' \
-	  $(FUZZ_FLAGS) tests/cases/*.c
+	  $(if $(STOCK_PROGRAMS),--stock-programs='$(STOCK_PROGRAMS)') $(FUZZ_FLAGS) tests/cases/*.c
 
 # Leaks go unreported, since a command that fails exits without freeing.
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
