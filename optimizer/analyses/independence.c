@@ -62,19 +62,15 @@ static Type stepped_type(Value address, int operand) {
   return type;
 }
 
-static uint64_t bytes_of(LLVMTargetDataRef layout, Value access) {
-  return LLVMStoreSizeOfType(
-      layout, LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access));
-}
-
 /* Whether every iteration has bytes of its own there. */
-static bool has_own_place(LLVMTargetDataRef layout, Value access, Value index) {
+static bool has_own_place(const Program *program, Value access, Value index) {
   for (Value address = address_of(access); LLVMIsAGetElementPtrInst(address);
        address = LLVMGetOperand(address, 0)) {
     int moving = moving_operand(address, LLVMGetInstructionParent(index));
     if (moving)
       return moving > 0 && is_distinct(LLVMGetOperand(address, moving), index) &&
-             LLVMABISizeOfType(layout, stepped_type(address, moving)) >= bytes_of(layout, access);
+             LLVMABISizeOfType(program->layout, stepped_type(address, moving)) >=
+                 bytes_accessed(program, access);
   }
   return false;
 }
@@ -94,9 +90,8 @@ static bool are_independent(AccessFinder *finder, const List *accesses, Value in
       continue;
     stores = true;
     EACH_IN (Value, other, accesses) {
-      if (address_of(other) == address_of(store)
-              ? !has_own_place(finder->program->layout, other, index)
-              : may_overlap(finder, store, other))
+      if (address_of(other) == address_of(store) ? !has_own_place(finder->program, other, index)
+                                                 : may_overlap(finder, store, other))
         return false;
     }
   }

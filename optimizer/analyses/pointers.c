@@ -19,6 +19,11 @@ Value address_of(Value instruction) {
   }
 }
 
+uint64_t bytes_accessed(const Program *program, Value instruction) {
+  Value data = LLVMIsAStoreInst(instruction) ? LLVMGetOperand(instruction, 0) : instruction;
+  return LLVMStoreSizeOfType(program->layout, LLVMTypeOf(data));
+}
+
 bool may_write_through(Value call, unsigned argument) {
   return !attribute_of(call, argument + 1, "readonly") &&
          !g_str_has_suffix(name_of(callee_of(call)), "printf");
@@ -32,25 +37,39 @@ static Value strip_derivation(Value pointer) {
 
 static bool merges(Value value) { return LLVMIsAPHINode(value) || LLVMIsASelectInst(value); }
 
-Value object_of(Value pointer) {
-  pointer = strip_derivation(pointer);
-  if (!merges(pointer))
-    return pointer;
-  Value object = NULL;
-  g_autoptr(List) work = list_new();
+/* What a merged pointer may be derived from; NULL if that is too much to follow. */
+static List *sources_of(Value pointer) {
+  g_autoptr(List) work = list_new(), sources = list_new();
   list_add(work, pointer);
   EACH_IN (Value, merge, work) {
     for (int i = LLVMIsASelectInst(merge) ? 1 : 0; i < LLVMGetNumOperands(merge); i++) {
       Value source = strip_derivation(LLVMGetOperand(merge, i));
-      if (work->len > MAX_SOURCES || (!merges(source) && object && object != source))
-        return pointer;
-      if (!merges(source))
-        object = source;
-      else if (!g_ptr_array_find(work, source, NULL))
-        list_add(work, source);
+      List *list = merges(source) ? work : sources;
+      if (list->len > MAX_SOURCES)
+        return NULL;
+      if (!g_ptr_array_find(list, source, NULL))
+        list_add(list, source);
     }
   }
-  return object ? object : pointer;
+  return g_steal_pointer(&sources);
+}
+
+Value object_of(Value pointer) {
+  pointer = strip_derivation(pointer);
+  g_autoptr(List) sources = merges(pointer) ? sources_of(pointer) : NULL;
+  return sources && sources->len == 1 ? sources->pdata[0] : pointer;
+}
+
+bool is_always_on_stack(Value pointer) {
+  pointer = object_of(pointer);
+  g_autoptr(List) sources = merges(pointer) ? sources_of(pointer) : NULL;
+  if (!sources)
+    return LLVMIsAAllocaInst(pointer);
+  EACH_IN (Value, source, sources) {
+    if (!LLVMIsAAllocaInst(source))
+      return false;
+  }
+  return true;
 }
 
 bool is_on_stack(Value pointer) { return LLVMIsAAllocaInst(object_of(pointer)); }

@@ -5,6 +5,8 @@
 
 /* The pointer operand of a load, store or atomic; otherwise NULL. */
 Value address_of(Value instruction);
+/* The bytes that such an instruction touches. */
+uint64_t bytes_accessed(const Program *program, Value instruction);
 /* For a call with EFFECT_ARGUMENTS. */
 bool may_write_through(Value call, unsigned argument);
 
@@ -12,6 +14,8 @@ bool may_write_through(Value call, unsigned argument);
    several, a phi or select that merges them. */
 Value object_of(Value pointer);
 bool is_on_stack(Value pointer);
+/* The same, or a choice among several variables there. */
+bool is_always_on_stack(Value pointer);
 
 /* All that is done with a variable: an alloca, or the result of __kmpc_alloc_shared. */
 typedef struct {

@@ -138,6 +138,8 @@ Image *build_image(const DeviceProgram *program, LinkSettings settings, Lockstep
   if (image)
     return image;
   finish_module(module, runtime, target);
+  if (settings.options->optimizer == OPTIMIZER_LOCKSTEP)
+    lockstep_repair_stack_atomics(module);
   image = compile_image(module, target, settings);
   cache_store(&entry, image);
   return image;

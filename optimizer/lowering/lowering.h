@@ -31,6 +31,9 @@ enum { MAX_REDUCTION_BYTES = 8192 };
 /* For an OP_RUNTIME_REDUCE or OP_RUNTIME_REDUCE_TEAMS. Returns whether it could. */
 bool lower_reduction(Program *program, Value call, Context context);
 
+/* For one that is left to the runtime. */
+void repair_warp_copy(Program *program, Value call);
+
 /* For an OP_REDUCE: the branch into the code that uses the total, or NULL; and its REDUCE_ options.
  */
 Value branch_on_result(Value reduce);

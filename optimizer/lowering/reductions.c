@@ -45,7 +45,38 @@ static bool read_layout(const Program *program, Value shuffle, Layout *layout) {
                                       types->len, false);
   uint64_t size = LLVMABISizeOfType(program->layout, type);
   *layout = (Layout){callee_of(call), type, count, (unsigned)MAX((size + 3) / 4, 1)};
-  return types->len == count && size <= MAX_REDUCTION_BYTES;
+  return types->len == count;
+}
+
+static unsigned list_position(Value call) {
+  return op_of(call) == OP_RUNTIME_REDUCE_TEAMS ? REDUCE_TEAMS_LIST : REDUCE_LIST;
+}
+
+/* Clang's helper passes a variable between warps 4 bytes at a time. For the last 2 or 1, it goes
+   back to the variable's start. */
+void repair_warp_copy(Program *program, Value call) {
+  Layout layout;
+  Value copy = argument_at(call, list_position(call) + 2);
+  if (!read_layout(program, argument_at(call, list_position(call) + 1), &layout) ||
+      !LLVMIsAFunction(copy))
+    return;
+  EACH_INSTRUCTION (access, copy) {
+    Value variable = address_of(access) ? LLVMIsALoadInst(address_of(access)) : NULL;
+    int64_t position = 0;
+    if (!variable ||
+        strip_offsets(address_of(variable), program->layout, &position) != LLVMGetParam(copy, 0))
+      continue;
+    Type type = LLVMStructGetTypeAtIndex(layout.type,
+                                         (unsigned)position / LLVMPointerSize(program->layout));
+    uint64_t piece = bytes_accessed(program, access),
+             size = LLVMABISizeOfType(program->layout, type);
+    Builder builder = before(program->builder, access);
+    Value offset = int32(builder, (int64_t)(size - size % (2 * piece)));
+    if (piece < 4 && !LLVMIsNull(offset))
+      replace_operand(
+          access, variable,
+          LLVMBuildInBoundsGEP2(builder, int_type(builder, 8), variable, &offset, 1, ""));
+  }
 }
 
 static Value list_element(Builder builder, Value list, unsigned index) {
@@ -157,9 +188,10 @@ bool lower_reduction(Program *program, Value call, Context context) {
     replace_and_erase(call, LLVMConstInt(LLVMTypeOf(call), 1, false));
     return true;
   }
-  unsigned position = teams ? REDUCE_TEAMS_LIST : REDUCE_LIST;
+  unsigned position = list_position(call);
   Layout layout;
   if (!read_layout(program, argument_at(call, position + 1), &layout) ||
+      layout.words > MAX_REDUCTION_BYTES / 4 ||
       (teams && (!context.kernel || context.kernel->function != function_of(call))))
     return false;
   Value combine = add_combine(builder, &layout), exchange = exchange_for(program, &layout);

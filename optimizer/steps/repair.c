@@ -56,11 +56,14 @@ static void keep_barrier_apart(Value call) { add_attribute(call, "noinline"); }
 
 /* For the reductions that are left to the runtime. Their helpers also read a variable in pieces of
    8 bytes, whatever its alignment. */
-static void repair_helpers(const Program *program, const Function *function) {
+static void repair_helpers(Program *program, const Function *function) {
   g_autoptr(List) reductions = calls_in(function->value, OP_RUNTIME_REDUCE);
   g_ptr_array_extend_and_steal(reductions, calls_in(function->value, OP_RUNTIME_REDUCE_TEAMS));
   if (!reductions->len && !is_runtime_helper(function->value))
     return;
+  EACH_IN (Value, call, reductions) {
+    repair_warp_copy(program, call);
+  }
   const Kernel *kernel = function->context.kernel;
   EACH_INSTRUCTION (instruction, function->value) {
     if (LLVMIsAAllocaInst(instruction) && size_of_variable(program, instruction) > 1)
@@ -70,29 +73,6 @@ static void repair_helpers(const Program *program, const Function *function) {
     else if (op_of(instruction) == OP_RUNTIME_BARRIER &&
              (!kernel || mode_of(kernel) == MODE_GENERIC))
       keep_barrier_apart(instruction);
-  }
-}
-
-static void expand_exchange(Builder builder, Value exchange) {
-  Value address = address_of(exchange), wanted = LLVMGetOperand(exchange, 1);
-  Value old = LLVMBuildLoad2(builder, LLVMTypeOf(wanted), address, "");
-  Value matches = LLVMBuildICmp(builder, LLVMIntEQ, old, wanted, "");
-  LLVMBuildStore(builder, LLVMBuildSelect(builder, matches, LLVMGetOperand(exchange, 2), old, ""),
-                 address);
-  Value result = LLVMBuildInsertValue(builder, LLVMGetPoison(LLVMTypeOf(exchange)), old, 0, "");
-  replace_and_erase(exchange, LLVMBuildInsertValue(builder, result, matches, 1, ""));
-}
-
-/* A GPU has no atomics on a thread's stack, and needs none. The back ends make an update a plain
-   one if its pointer's type says where it is, but NVPTX's gives up on a compare-and-swap. */
-static void repair_stack_atomics(Builder builder, Value function) {
-  EACH_INSTRUCTION (atomic, function) {
-    if (LLVMIsAAtomicCmpXchgInst(atomic) && is_on_stack(address_of(atomic))) {
-      expand_exchange(before(builder, atomic), atomic);
-    } else if (LLVMIsAAtomicRMWInst(atomic) && is_on_stack(address_of(atomic))) {
-      Type local = LLVMPointerTypeInContext(context_of(before(builder, atomic)), STACK_SPACE);
-      LLVMSetOperand(atomic, 0, LLVMBuildPointerCast(builder, address_of(atomic), local, ""));
-    }
   }
 }
 
@@ -132,8 +112,8 @@ bool repair(Program *program) {
   EACH_IN (Function *, function, all_functions(program)) {
     changed |= repair_function(program, function);
     repair_helpers(program, function);
-    repair_stack_atomics(program->builder, function->value);
   }
+  lockstep_repair_stack_atomics(program->module);
   EACH_IN (Kernel *, kernel, partial) {
     after(program->builder, init_call_of(kernel));
     OWN(program, OP_PREPARE_BARRIER);
