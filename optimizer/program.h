@@ -48,13 +48,12 @@ typedef struct {
   unsigned warp_size;
   unsigned guards;
   bool runtime_free;
-  bool combined;         /* its teams and threads share out the iterations of one loop */
-  unsigned thread_chunk; /* and a thread is dealt so many at once; 0 for 1 */
-  bool minds_shape;      /* it asks for thread or team numbers */
-  bool minds_limit;      /* it asks how many threads a region could have */
-  bool names_threads;    /* a region has a num_threads clause */
-  bool limit_is_asked;   /* those clauses have become its thread limit */
-  Fit fit;               /* what its fitted version counts on, if it gets one */
+  bool combined;       /* its teams and threads share out the iterations of one loop */
+  bool minds_shape;    /* it asks for thread or team numbers */
+  bool minds_limit;    /* it asks how many threads a region could have */
+  bool names_threads;  /* a region has a num_threads clause */
+  bool limit_is_asked; /* those clauses have become its thread limit */
+  Fit fit;             /* what its fitted version counts on, if it gets one */
 } Kernel;
 
 typedef struct CallGraph CallGraph;

@@ -85,13 +85,8 @@ static bool types_differ(Value a, Value b) {
 }
 
 static bool is_restricted(Value object) {
-  if (!LLVMIsAArgument(object))
-    return false;
-  Value function = LLVMGetParamParent(object);
-  unsigned index = 0;
-  while (LLVMGetParam(function, index) != object)
-    index++;
-  return attribute_of(function, index + 1, "noalias");
+  return LLVMIsAArgument(object) &&
+         attribute_of(LLVMGetParamParent(object), parameter_number(object) + 1, "noalias");
 }
 
 static bool is_named(Value object) {

@@ -61,9 +61,7 @@ static bool translate_comparison(Writer writer, Value test) {
 }
 
 static bool translate_argument(Writer writer, Value argument, StepKind kind, unsigned bits) {
-  unsigned index = 0;
-  while (LLVMGetParam(LLVMGetParamParent(argument), index) != argument)
-    index++;
+  unsigned index = parameter_number(argument);
   return index && index <= MAX_ARGUMENTS && emit(writer, kind, bits, index - 1);
 }
 

@@ -44,7 +44,7 @@ enum {
 typedef enum {
   DEALS_TO_TEAMS,   /* iterations or chunks, one at a time */
   DEALS_TO_THREADS, /* iterations, one at a time */
-  DEALS_FREELY      /* iterations, in some other way */
+  DEALS_FREELY      /* a thread's iterations or chunks, in some other way */
 } Dealing;
 
 typedef enum { DISPATCH_CYCLIC, DISPATCH_DYNAMIC, DISPATCH_ORDERED, DISPATCH_AS_SET } DispatchKind;

@@ -41,6 +41,13 @@ bool is_defined(Value function) { return !LLVMIsDeclaration(function); }
 
 bool is_pointer(Value value) { return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMPointerTypeKind; }
 
+unsigned parameter_number(Value parameter) {
+  unsigned number = 0;
+  while (LLVMGetParam(LLVMGetParamParent(parameter), number) != parameter)
+    number++;
+  return number;
+}
+
 bool is_constant(Value value, int64_t number) {
   return LLVMIsAConstantInt(value) && LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64 &&
          LLVMConstIntGetSExtValue(value) == number;

@@ -86,6 +86,7 @@ const char *name_of(Value value);
 bool is_defined(Value function);
 bool is_pointer(Value value);
 bool has_pointer_parameter(Value function);
+unsigned parameter_number(Value parameter);
 bool is_constant(Value value, int64_t number);
 bool is_call(Value value);
 /* The function that a call names, or NULL. Its type may differ from the call's. */

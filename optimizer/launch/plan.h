@@ -31,9 +31,8 @@ typedef struct {
   /* Estimates, in instructions: for each thread whatever the team's size (in a flat kernel, for
      each iteration), and on top of that in a team of more than one warp. */
   uint32_t cost, wide_cost;
-  uint16_t has_regions;
-  uint16_t limit_is_asked; /* the program wants max_threads, though the launch does not say so */
-  uint32_t chunk;          /* in a flat kernel, the iterations that a thread is dealt at once */
+  uint32_t has_regions;
+  uint32_t limit_is_asked; /* the program wants max_threads, though the launch does not say so */
   Fit fit;
 } Plan;
 _Static_assert(sizeof(Plan) % sizeof(uint64_t) == 0, "steps follow a plan");

@@ -98,15 +98,17 @@ static uint32_t limit_blocks(const Request *r, uint64_t blocks, uint32_t threads
 }
 
 /* Each thread does enough iterations to outweigh its share of a reduction, and to outweigh its
-   start as far as that leaves the GPU full. Many rounds of blocks even out as well as more. */
+   start as far as that leaves the GPU full. Many rounds of blocks even out as well as more. Under
+   a chunked schedule the count, and the result, are in chunks. */
 static uint64_t iterations_each(const Request *r) {
   enum { ENOUGH_ROUNDS = 16 };
   const Plan *plan = r->plan;
-  uint64_t rounds = r->work.count / RESIDENT_THREADS;
+  uint64_t chunk = r->work.count ? MAX(r->launch->trip_count / r->work.count, 1) : 1;
+  uint64_t rounds = r->work.count * chunk / RESIDENT_THREADS;
   uint64_t each = plan->reduction_slots ? divide_up(REDUCTION_COST, plan->cost)
                                         : MAX(MIN(divide_up(2 * START_COST, plan->cost), rounds),
                                               MAX(rounds / ENOUGH_ROUNDS, 1));
-  return divide_up(each, plan->chunk) * plan->chunk;
+  return divide_up(each, chunk);
 }
 
 static LaunchShape shape_flat(const Request *r) {

@@ -1,5 +1,6 @@
 /* Static loops: chooses, from a loop's schedule and form, how it is shared out, and leaves marks
    for size-launch. */
+#include "optimizer/analyses/pointers.h"
 #include "optimizer/lowering/lowering.h"
 #include "optimizer/lowering/shares.h"
 
@@ -18,10 +19,34 @@ static bool is_cyclic(Value call, StaticLoop *shape) {
          is_constant(argument_at(call, STATIC_CHUNK), 1) && match_static_loop(call, shape);
 }
 
+/* Under schedule(static), a thread may count on its iterations being neighbours; but not if its
+   only private variables are the loop's own. */
+static bool is_forgetful_block(Value call, StaticLoop *shape) {
+  if (schedule_of(call) != SCHEDULE_BLOCK || !match_static_loop(call, shape))
+    return false;
+  unsigned variables = 0;
+  EACH_INSTRUCTION (instruction, function_of(call)) {
+    if (LLVMIsAPHINode(instruction) && instruction != shape->index &&
+        LLVMGetInstructionParent(instruction) == LLVMGetInstructionParent(shape->index))
+      return false;
+    variables += LLVMIsAAllocaInst(instruction) || op_of(instruction) == OP_ALLOC;
+  }
+  return variables == STATIC_STRIDE - STATIC_LAST + 1;
+}
+
 static bool has_default_chunk(Value call) {
   Value chunk = argument_at(call, STATIC_CHUNK);
   return op_of(LLVMIsACastInst(chunk) ? LLVMGetOperand(chunk, 0) : chunk) ==
          OP_GET_HARDWARE_THREADS;
+}
+
+/* What a region's body is passed for a parameter; any other value stands for itself. */
+static Value passed_for(const Program *program, Value value, Value region) {
+  if (!LLVMIsAArgument(value) || LLVMGetParamParent(value) != argument_at(region, PARALLEL_BODY))
+    return value;
+  g_autoptr(List) captures = captures_of(program, region);
+  Value passed = list_at(captures, parameter_number(value) - BODY_CAPTURES);
+  return passed && opcode_of(passed) == LLVMIntToPtr ? LLVMGetOperand(passed, 0) : value;
 }
 
 /* A launch constant, worked out again where the builder is. */
@@ -35,15 +60,17 @@ static Value recompute(Builder builder, Value value) {
   return copy;
 }
 
-/* `distribute parallel for` with both default schedules: every team enters the region once, with
-   the whole range, and the region's loop strides over the grid. */
+/* `distribute parallel for` with the default distribution, which deals a team one iteration for
+   each thread, and a schedule that passes those on in order. Every team enters the region once,
+   with the whole range, and the region's loop strides over the grid. */
 static bool fuse(Program *program, Value distribute, Value region, const Kernel *kernel) {
   Value body = argument_at(region, PARALLEL_BODY);
   Value init = only_call_in(body, OP_FOR_INIT);
   StaticLoop outer, inner;
   if (schedule_of(distribute) != SCHEDULE_TEAMS_CHUNKED || !has_default_chunk(distribute) ||
       !match_static_loop(distribute, &outer) || !only_user(body) || !init ||
-      !is_cyclic(init, &inner) || !is_launch_constant(argument_at(region, PARALLEL_IF), kernel) ||
+      !(is_cyclic(init, &inner) || is_forgetful_block(init, &inner)) ||
+      !is_launch_constant(argument_at(region, PARALLEL_IF), kernel) ||
       !is_launch_constant(argument_at(region, PARALLEL_THREADS), kernel))
     return false;
   Loop teams = open_loop(program, distribute);
@@ -76,31 +103,35 @@ static bool fuse(Program *program, Value distribute, Value region, const Kernel 
   return true;
 }
 
-/* The constant chunk size of a combined construct's own `schedule`, or else 1. */
-static unsigned thread_chunk_of(Value region) {
-  enum { MAX_CHUNK = 1 << 16 };
-  EACH_INSTRUCTION (call, argument_at(region, PARALLEL_BODY)) {
-    Op op = op_of(call);
-    if (op != OP_FOR_INIT && op != OP_DISPATCH_INIT)
-      continue;
-    Value chunk = argument_at(call, op == OP_FOR_INIT ? STATIC_CHUNK : DISPATCH_CHUNK);
-    return LLVMIsAConstantInt(chunk)
-               ? (unsigned)CLAMP(LLVMConstIntGetSExtValue(chunk), 1, MAX_CHUNK)
-               : 1;
-  }
-  return 1;
+/* The chunk size in a combined construct's own `schedule`, where the builder is; or 1. */
+static Value thread_chunk_of(const Loop *loop, Value region, const Kernel *kernel) {
+  Value body = argument_at(region, PARALLEL_BODY), init = only_call_in(body, OP_FOR_INIT);
+  Value dispatch = only_call_in(body, OP_DISPATCH_INIT);
+  if (!init == !dispatch)
+    return one_of(loop);
+  Value chunk = init ? argument_at(init, STATIC_CHUNK) : argument_at(dispatch, DISPATCH_CHUNK);
+  while (LLVMIsACastInst(chunk))
+    chunk = LLVMGetOperand(chunk, 0);
+  chunk = passed_for(loop->program, chunk, region);
+  return is_launch_constant(chunk, kernel)
+             ? widen(loop, recompute(loop->builder, chunk), loop->type)
+             : one_of(loop);
 }
 
-/* The default distribution is ours to choose: a chunk for each thread of the team. */
-static void share_by_team_size(const Loop *loop, Value region, Kernel *kernel) {
-  unsigned chunk = region ? thread_chunk_of(region) : 1;
-  if (region)
-    kernel->thread_chunk = chunk;
-  mark_league_loop(loop, length_of(loop), DEALS_FREELY);
-  share_chunks(loop, widen(loop,
-                           LLVMBuildNUWMul(loop->builder, OWN(loop->program, OP_TEAM_SIZE),
-                                           int32(loop->builder, chunk), ""),
-                           loop->type));
+/* The default distribution is ours to choose: a chunk for each thread of the team, so that none
+   idles. A long chunk is cut short instead, which leaves more to run at once. */
+static void share_by_team_size(const Loop *loop, Value region, const Kernel *kernel) {
+  enum { LONGEST_CHUNK = 128 };
+  Builder b = loop->builder;
+  Value chunk = region ? thread_chunk_of(loop, region, kernel) : one_of(loop);
+  Value is_short = LLVMBuildICmp(b, LLVMIntULT, LLVMBuildSub(b, chunk, one_of(loop), ""),
+                                 LLVMConstInt(loop->type, LONGEST_CHUNK, false), "");
+  chunk = LLVMBuildSelect(b, is_short, chunk, one_of(loop), "");
+  mark_league_loop(loop,
+                   LLVMBuildAdd(b, LLVMBuildUDiv(b, span_of(loop), chunk, ""), one_of(loop), ""),
+                   DEALS_FREELY);
+  share_chunks(loop, LLVMBuildNUWMul(b, widen(loop, OWN(loop->program, OP_TEAM_SIZE), loop->type),
+                                     chunk, ""));
 }
 
 static void lower_distribute(Program *program, Value call, Kernel *kernel) {

@@ -147,7 +147,6 @@ static void plan_shape(Program *program, Kernel *kernel, const Work *work, Plan 
       reductions->len ? (uint32_t)setting_of(kernel, SETTING_REDUCTION_SLOTS) : 0;
   plan->cost = work->cost;
   plan->wide_cost = work->wide_cost;
-  plan->chunk = MAX(kernel->thread_chunk, 1);
   plan->has_regions = work->has_regions;
   plan->limit_is_asked = kernel->limit_is_asked;
   plan_fit(program, kernel, work, plan);

@@ -31,13 +31,14 @@ typedef struct {
 static void run(int rows, int columns) {
   int n = rows * columns, *a = calloc(n + 1, sizeof *a), *sums = calloc(rows, sizeof *sums),
       last = -1;
+  int chunk = at_run_time(4);
   Settings settings = {1, n};
 #pragma omp target data map(a[ : n + 1], sums[ : rows])
   {
 #pragma omp target teams distribute parallel for lastprivate(last) map(last)
     for (int i = 0; i < n; i++)
       a[last = i]++;
-#pragma omp target teams distribute parallel for collapse(2)
+#pragma omp target teams distribute parallel for collapse(2) schedule(static)
     for (int r = 0; r < rows; r++)
       for (int c = columns - 1; c >= 0; c--)
         a[r * columns + c]++;
@@ -58,7 +59,7 @@ static void run(int rows, int columns) {
 #pragma omp target teams distribute parallel for firstprivate(settings)
     for (int i = 0; i < n; i++)
       a[i] += settings.step;
-#pragma omp target teams distribute parallel for schedule(static, 4) thread_limit(64)
+#pragma omp target teams distribute parallel for schedule(static, chunk) thread_limit(64)
     for (int i = 0; i < n; i++)
       a[i]++;
 #pragma omp target teams distribute parallel for dist_schedule(static, 100)
@@ -119,6 +120,19 @@ static void odd_bounds(void) {
     EXPECT(hits[i] == 1);
 }
 
+/* Under schedule(static), what a thread carries over comes from the iteration before. */
+static void neighbours(void) {
+  int n = at_run_time(1000), seen[1000], next = -1;
+#pragma omp target teams distribute parallel for schedule(static) num_teams(2) firstprivate(next)  \
+    map(from : seen)
+  for (int i = 0; i < n; i++) {
+    seen[i] = next < 0 ? i : next;
+    next = seen[i] + 1;
+  }
+  for (int i = 0; i < n; i++)
+    EXPECT(seen[i] == i);
+}
+
 int main(int argc, char **argv) {
   if (getenv("SET_LIMIT"))
     setenv("OMP_NUM_TEAMS", "2", 1);
@@ -131,5 +145,6 @@ int main(int argc, char **argv) {
   for (int columns = 0; columns < 300; columns = 3 * columns + 1)
     run(45, columns);
   odd_bounds();
+  neighbours();
   return verdict();
 }

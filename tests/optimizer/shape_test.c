@@ -21,7 +21,6 @@ static OneLoop one_loop(int64_t length, uint32_t warp_size) {
                     .cost = 30,
                     .wide_cost = 70,
                     .has_regions = true,
-                    .chunk = 1,
                     .fit = {SHAPE_COVERS | SHAPE_PACKED, 128, 1, warp_size}},
                    {{STEP_CONSTANT, 64, length}, {STEP_LOOP, 0, 10}}};
 }
