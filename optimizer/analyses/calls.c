@@ -132,6 +132,16 @@ static unsigned visit(Search *search, Function *function) {
   return G_MAXUINT;
 }
 
+bool is_address_taken(Value function) {
+  EACH_USE (use, function) {
+    Value user = LLVMGetUser(use);
+    if (!is_call(user) ||
+        (op_of(user) == OP_NONE && use != LLVMGetOperandUse(user, LLVMGetNumOperands(user) - 1)))
+      return true;
+  }
+  return false;
+}
+
 bool narrows(Value call) {
   if (op_of(call) != OP_PARALLEL)
     return !is_constant(argument_at(call, 1), 0);

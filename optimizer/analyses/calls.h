@@ -54,6 +54,8 @@ List *reachable_from(Program *program, const Kernel *kernel);
 
 Context context_at(const Function *function, Value instruction);
 Context context_behind(Context caller, const Edge *edge);
+/* Other than to hand it to a function of the runtime table. */
+bool is_address_taken(Value function);
 /* Whether an OP_PARALLEL, OP_REGION_BEGIN or OP_SERVE may leave some of the team out. */
 bool narrows(Value call);
 

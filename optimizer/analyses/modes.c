@@ -155,6 +155,33 @@ Value nested_region(Program *program, const Kernel *kernel) {
   return NULL;
 }
 
+static bool leads_to_function(Value constant, Set *seen) {
+  if (!LLVMIsAConstant(constant) || !LLVMGetNumOperands(constant) || LLVMIsAFunction(constant))
+    return LLVMIsAFunction(constant) && is_defined(constant) && is_address_taken(constant);
+  if (set_add(seen, constant))
+    EACH_OPERAND (part, constant) {
+      if (leads_to_function(part, seen))
+        return true;
+    }
+  return false;
+}
+
+bool meets_function_pointers(Program *program, const Kernel *kernel) {
+  g_autoptr(List) functions = reachable_from(program, kernel);
+  g_autoptr(Set) seen = set_new();
+  EACH_IN (Function *, function, functions) {
+    if (function->recursive)
+      return true;
+    EACH_INSTRUCTION (instruction, function->value) {
+      EACH_OPERAND (operand, instruction) {
+        if (leads_to_function(operand, seen))
+          return true;
+      }
+    }
+  }
+  return false;
+}
+
 static void find_shared(Value constant, List *variables) {
   if (LLVMIsAConstantExpr(constant))
     EACH_OPERAND (operand, constant) {

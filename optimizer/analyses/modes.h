@@ -29,6 +29,10 @@ Value heap_user(Program *program, const Kernel *kernel);
 /* A call that opens, or may open, a region inside another; or NULL. */
 Value nested_region(Program *program, const Kernel *kernel);
 
+/* Whether it reaches a function that is recursive or whose address is taken, or names such an
+   address, itself or through a variable. */
+bool meets_function_pointers(Program *program, const Kernel *kernel);
+
 /* The bytes of shared memory that the kernel's code names, LLVM's runtime aside. */
 uint64_t shared_bytes_of(Program *program, const Kernel *kernel);
 /* The variables in shared memory behind that figure. Free the list. */

@@ -39,16 +39,6 @@ static bool trace(Value pointer, List *targets) {
   return true;
 }
 
-static bool is_address_taken(Value function) {
-  EACH_USE (use, function) {
-    Value user = LLVMGetUser(use);
-    if (!is_call(user) ||
-        (op_of(user) == OP_NONE && use != LLVMGetOperandUse(user, LLVMGetNumOperands(user) - 1)))
-      return true;
-  }
-  return false;
-}
-
 static void branch_to_targets(Builder builder, Value call, const List *targets) {
   Value function = function_of(call), pointer = LLVMGetCalledValue(call);
   Block join = split_before(builder, call), test = LLVMGetPreviousBasicBlock(join);

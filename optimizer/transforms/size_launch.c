@@ -118,12 +118,16 @@ static void plan_fit(Program *program, const Kernel *kernel, const Work *work, P
     plan_packing(program, kernel, work, plan);
 }
 
-static unsigned max_threads_for(const Program *program, const Kernel *kernel, const Work *work) {
+/* ptxas compiles a function that may be called through a pointer once for all kernels, and refuses
+   a kernel whose limit leaves too few registers for it. 256 threads leave all that there are. */
+static unsigned max_threads_for(Program *program, const Kernel *kernel, const Work *work) {
   if (named_limit(program, kernel))
     return named_limit(program, kernel);
-  return !work->has_regions || work->size > MEDIUM_KERNEL ? 256
-         : work->size > SMALL_KERNEL                      ? 512
-                                                          : 1024;
+  return !work->has_regions || work->size > MEDIUM_KERNEL ||
+                 meets_function_pointers(program, kernel)
+             ? 256
+         : work->size > SMALL_KERNEL ? 512
+                                     : 1024;
 }
 
 static void export_plan(Program *program, const Kernel *kernel, Plan plan, const GArray *steps) {
