@@ -95,7 +95,8 @@ static void normalize_calls(Program *program, const Function *function) {
   }
 }
 
-/* Clang misses some of the variables that the main thread shares with its workers. */
+/* Clang misses some of the variables that the main thread shares with its workers. One whose
+   address leaves our sight may be among them. */
 static void find_captured(Program *program, const Function *function, List *variables) {
   Kernel *kernel = function->context.kernel;
   if (function->context.levels != SEQUENTIAL || mode_of(kernel) != MODE_GENERIC ||
@@ -105,7 +106,7 @@ static void find_captured(Program *program, const Function *function, List *vari
     if (!LLVMIsAAllocaInst(variable) || !size_of_variable(program, variable))
       continue;
     g_auto(Footprint) footprint = footprint_of(program, variable);
-    if (footprint.region)
+    if (footprint.region || (footprint.escape && op_of(footprint.escape) == OP_NONE))
       list_add(variables, variable);
   }
 }

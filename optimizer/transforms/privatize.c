@@ -106,6 +106,16 @@ static Value object_written_by(Value write) {
   return object_of(LLVMIsAStoreInst(write) ? address_of(write) : argument_at(write, 0));
 }
 
+/* spmdize shares what a converted callee is given, and every thread would then add its total to the
+   one copy. */
+static bool reaches_converted_callee(Program *program, const Footprint *footprint) {
+  EACH_IN (Value, read, footprint->reads) {
+    if (is_followed(program, read) && effects_of(program, read) & (EFFECT_TEAM | EFFECT_SETTINGS))
+      return true;
+  }
+  return false;
+}
+
 /* Maps each variable that could be private to its writes inside regions. */
 static void find_candidates(Program *program, const Function *function, Map *candidates,
                             bool *retry) {
@@ -117,6 +127,7 @@ static void find_candidates(Program *program, const Function *function, Map *can
     g_auto(Footprint) footprint = footprint_of(program, allocation);
     *retry |= footprint.indirect;
     bool possible = !footprint.escape && !footprint.indirect &&
+                    !reaches_converted_callee(program, &footprint) &&
                     !(footprint.indexed && size > MAX_INDEXED_BYTES);
     g_autoptr(List) parallel_writes = list_new();
     EACH_IN (Value, write, footprint.writes) {
