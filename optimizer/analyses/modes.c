@@ -8,14 +8,19 @@ bool is_followed(Program *program, Value instruction) {
          LLVMGlobalGetValueType(callee) == LLVMGetCalledFunctionType(instruction);
 }
 
+bool is_converted_call(Program *program, Value instruction) {
+  return is_followed(program, instruction) &&
+         effects_of(program, instruction) & (EFFECT_TEAM | EFFECT_SETTINGS);
+}
+
 List *replicated_functions(Program *program, const Kernel *kernel) {
   List *functions = list_new();
   list_add(functions, facts_of(program, kernel->function));
   EACH_IN (Function *, function, functions) {
     EACH_IN (Edge *, edge, function->edges) {
       if (edge->kind == EDGE_CALL && context_at(function, edge->call).levels & SEQUENTIAL &&
-          effects_of(program, edge->call) & (EFFECT_TEAM | EFFECT_SETTINGS) &&
-          is_followed(program, edge->call) && !g_ptr_array_find(functions, edge->callee, NULL))
+          is_converted_call(program, edge->call) &&
+          !g_ptr_array_find(functions, edge->callee, NULL))
         list_add(functions, edge->callee);
     }
   }

@@ -6,6 +6,9 @@
 /* Whether this is a call whose callee the call graph follows. */
 bool is_followed(Program *program, Value instruction);
 
+/* Whether, in a sequential part, it is one whose callee is converted along with the kernel. */
+bool is_converted_call(Program *program, Value instruction);
+
 /* The functions that every thread runs in SPMD mode: the kernel's own, and those of its sequential
    part that lead to a region. Free the list. */
 List *replicated_functions(Program *program, const Kernel *kernel);

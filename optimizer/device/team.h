@@ -54,7 +54,7 @@ INLINE uint32_t team_thread(Shape shape) {
   if (!is_packed(shape))
     return block_thread(shape);
   if (fixed_team_size(shape))
-    return (shape & SHAPE_LOOSE ? grid_thread(shape) : block_thread(shape)) % packed_size(shape);
+    return block_thread(shape) % packed_size(shape);
   if (!(shape & SHAPE_LOOSE))
     return block_thread(shape) & __lockstep_launch_word(WORD_THREAD_MASK);
   uint32_t thread = grid_thread(shape) - team_number(shape) * packed_size(shape);

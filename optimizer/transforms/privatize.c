@@ -110,7 +110,7 @@ static Value object_written_by(Value write) {
    one copy. */
 static bool reaches_converted_callee(Program *program, const Footprint *footprint) {
   EACH_IN (Value, read, footprint->reads) {
-    if (is_followed(program, read) && effects_of(program, read) & (EFFECT_TEAM | EFFECT_SETTINGS))
+    if (is_converted_call(program, read))
       return true;
   }
   return false;

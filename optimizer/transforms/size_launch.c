@@ -171,6 +171,8 @@ static void size_kernel(Program *program, Kernel *kernel) {
     plan.max_threads = plan.fit.block_threads = (uint32_t)setting_of(kernel, SETTING_MAX_THREADS);
   else
     return;
+  if (plan.kind == PLAN_KEPT) /* the host would work them out at every launch, for nothing */
+    g_array_set_size(work.steps, 0);
   kernel->fit = plan.fit;
   export_plan(program, kernel, plan, work.steps);
 }
